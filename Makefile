@@ -1,0 +1,116 @@
+# GNU make. CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR are yours to set.
+CFLAGS ?= -O2
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+MANDIR ?= $(PREFIX)/share/man
+COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
+
+VERSION := $(shell sed -n 's/.*define PLA_VERSION "\(.*\)"/\1/p' lib/pla.h)
+WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes -Wwrite-strings -Wcast-qual -Wformat=2 -Wno-format-nonliteral
+LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -pthread
+# These come after CFLAGS: fusing or reordering arithmetic would change the answers.
+EXACT = -fno-fast-math -ffp-contract=off -fno-math-errno
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT)
+LINK = $(CC) $(filter-out -Ofast -ffast-math -funsafe-math-optimizations,$(CFLAGS)) -pthread $(LDFLAGS)
+
+# Each kernel is compiled once for each instruction set, and only it gets that set's flags.
+SETS := portable $(if $(filter x86_64% amd64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt
+FLAGS_avx512 = $(FLAGS_avx2) -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi2
+KERNELS = lib/kernel/text.c lib/kernel/arithmetic.c
+
+TOOLS := $(basename $(notdir $(wildcard bin/*.c)))
+PROGRAMS := $(TOOLS:%=bin/%)
+PAGES := $(notdir $(wildcard man/*.[1357]))
+OBJECTS := $(patsubst %.c,.build/%.o,$(filter-out $(KERNELS),$(wildcard lib/*/*.c))) \
+	$(foreach set,$(SETS),$(KERNELS:%.c=.build/%-$(set).o))
+DRIVERS := $(patsubst %.c,.build/%,$(filter-out tests/fuzz.c,$(wildcard tests/*.c)) $(wildcard examples/*.c))
+
+.PHONY: all drivers check lint demo bench fuzz install uninstall dist clean
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS)
+
+drivers: $(DRIVERS)
+
+# Objects depend on this record of the flags, so that changing them rebuilds.
+FLAGS_USED = $(subst ','\'',$(COMPILE) $(LINK))
+.build/flags: FORCE
+	@mkdir -p .build
+	@printf '%s\n' '$(FLAGS_USED)' | cmp -s - $@ || printf '%s\n' '$(FLAGS_USED)' >$@
+FORCE:
+
+.build/%.o: %.c .build/flags
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+define KERNEL_RULE
+.build/%-$(1).o: %.c .build/flags
+	@mkdir -p $$(@D)
+	$$(COMPILE) -DPLA_SET_$(1) $$(FLAGS_$(1)) -MMD -MP -c -o $$@ $$<
+endef
+$(foreach set,$(SETS),$(eval $(call KERNEL_RULE,$(set))))
+
+lib/libpla.a: $(OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $(OBJECTS)
+
+$(PROGRAMS): bin/%: .build/bin/%.o lib/libpla.a
+	$(LINK) -o $@ $^ -lm $(LDLIBS)
+
+$(DRIVERS): %: %.o lib/libpla.a
+	$(LINK) -o $@ $^ -lm $(LDLIBS)
+
+-include $(wildcard .build/*/*.d .build/lib/*/*.d)
+
+check: all drivers
+	@command -v bats >/dev/null || { \
+		echo 'make check needs bats-core: install the package "bats" (apt, dnf) or "bats-core" (brew)' >&2; \
+		exit 1; }
+	bats $(BATSFLAGS) tests
+
+lint:
+	SETS='$(SETS)' LANGUAGE='$(LANGUAGE)' WARNINGS='$(WARNINGS)' FLAGS_avx2='$(FLAGS_avx2)' \
+		FLAGS_avx512='$(FLAGS_avx512)' tests/lint.sh
+
+demo: all
+	@PATH="$(CURDIR)/bin:$$PATH" examples/demo.sh
+
+# PYTHON names an interpreter that has the peers; JOBS picks jobs by name.
+PYTHON ?= python3
+bench: all
+	PATH="$(CURDIR)/bin:$$PATH" $(PYTHON) tests/bench/race.py $(JOBS)
+
+FUZZ_SECONDS ?= 600
+fuzz:
+	tests/fuzz.sh $(FUZZ_SECONDS)
+
+page_path = "$(DESTDIR)$(MANDIR)/man$(subst .,,$(suffix $(1)))/$(1)"
+
+install: all
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(LIBDIR)" "$(DESTDIR)$(INCLUDEDIR)" \
+		"$(DESTDIR)$(COMPLETIONDIR)" $(foreach n,1 3 5 7,"$(DESTDIR)$(MANDIR)/man$(n)")
+	install -m 755 $(PROGRAMS) "$(DESTDIR)$(BINDIR)"
+	install -m 644 lib/libpla.a "$(DESTDIR)$(LIBDIR)"
+	install -m 644 lib/pla.h "$(DESTDIR)$(INCLUDEDIR)"
+	@$(foreach page,$(PAGES),install -m 644 man/$(page) $(call page_path,$(page)) &&) true
+	@$(foreach tool,$(TOOLS),install -m 644 bin/completion.bash "$(DESTDIR)$(COMPLETIONDIR)/$(tool)" &&) true
+	@$(INDEX_PAGES)
+
+uninstall:
+	rm -f $(foreach tool,$(TOOLS),"$(DESTDIR)$(BINDIR)/$(tool)" "$(DESTDIR)$(COMPLETIONDIR)/$(tool)") \
+		$(foreach page,$(PAGES),$(call page_path,$(page))) \
+		"$(DESTDIR)$(LIBDIR)/libpla.a" "$(DESTDIR)$(INCLUDEDIR)/pla.h"
+	@$(INDEX_PAGES)
+
+# For man -k. A staged install leaves this to the package manager.
+INDEX_PAGES = [ -n "$(DESTDIR)" ] || mandb -q "$(MANDIR)" 2>/dev/null || makewhatis "$(MANDIR)" 2>/dev/null || true
+
+dist:
+	git archive --prefix=pla-$(VERSION)/ -o pla-$(VERSION).tar.gz HEAD
+
+clean:
+	rm -rf .build $(PROGRAMS) lib/libpla.a pla-*.tar.gz

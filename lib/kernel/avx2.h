@@ -1,0 +1,60 @@
+/* The primitives of vector.h for AVX2. */
+#include <immintrin.h>
+
+INLINE uint64_t bytes_equal(const char *text, char c)
+{
+    bytes low, high;
+    memcpy(&low, text, 32);
+    memcpy(&high, text + 32, 32);
+    return (uint32_t)_mm256_movemask_epi8((__m256i)(low == c)) |
+           (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)(high == c)) << 32;
+}
+
+INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
+{
+    list_bits_by_counting(out, base, bits);
+}
+
+INLINE unsigned lane_bits(words mask)
+{
+    return (unsigned)_mm256_movemask_pd((__m256d)mask);
+}
+
+INLINE words shift_up(words w, words count)
+{
+    return (words)_mm256_sllv_epi64((__m256i)w, (__m256i)count);
+}
+
+INLINE words byte_sum(words w)
+{
+    return (words)_mm256_sad_epu8((__m256i)w, _mm256_setzero_si256());
+}
+
+INLINE words eight_digits(words w)
+{
+    const __m256i twos = _mm256_maddubs_epi16((__m256i)w, _mm256_set1_epi16(0x010a));
+    const __m256i fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(0x00010064));
+    return (words)_mm256_mul_epu32(fours, _mm256_set1_epi64x(10000)) + ((words)fours >> 32);
+}
+
+/* Powers up to 10^7 are exact as floats, and eight floats can be permuted in one step. */
+INLINE doubles power_of_ten(words k)
+{
+    const __m256 low_powers = _mm256_setr_ps(1e0F, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F, 1e7F);
+    const __m256i packed =
+        _mm256_permutevar8x32_epi32((__m256i)k, _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0));
+    const __m128 low = _mm256_castps256_ps128(_mm256_permutevar8x32_ps(low_powers, packed));
+    return _mm256_cvtps_pd(low) *
+           _mm256_blendv_pd(_mm256_set1_pd(1), _mm256_set1_pd(1e8), (__m256d)(k << 60));
+}
+
+INLINE doubles load_first(const double *from, size_t count)
+{
+    return _mm256_maskload_pd(from, (__m256i)((integers){0, 1, 2, 3} < (int64_t)count));
+}
+
+INLINE pair sum_both(doubles a, doubles b)
+{
+    const __m256d four = _mm256_unpacklo_pd(a, b) + _mm256_unpackhi_pd(a, b);
+    return _mm256_castpd256_pd128(four) + _mm256_extractf128_pd(four, 1);
+}

@@ -1,0 +1,61 @@
+/* The primitives of vector.h for AVX-512 with VBMI2. */
+#include <immintrin.h>
+
+INLINE uint64_t bytes_equal(const char *text, char c)
+{
+    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(text), _mm512_set1_epi8(c));
+}
+
+INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
+{
+    const words places =
+        (words){0, 1, 2, 3, 4, 5, 6, 7} * EACH_BYTE(8) + UINT64_C(0x0706050403020100);
+    __m512i packed = _mm512_maskz_compress_epi8(bits, (__m512i)places);
+    int left = __builtin_popcountll(bits);
+    do {
+        const __m512i widened = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
+        _mm512_storeu_si512(out, _mm512_add_epi32(widened, _mm512_set1_epi32((int)base)));
+        packed = _mm512_alignr_epi32(packed, packed, 4);
+        out += 16;
+        left -= 16;
+    } while (left > 0);
+}
+
+INLINE unsigned lane_bits(words mask)
+{
+    return _mm512_movepi64_mask((__m512i)mask);
+}
+
+INLINE words shift_up(words w, words count)
+{
+    return (words)_mm512_sllv_epi64((__m512i)w, (__m512i)count);
+}
+
+INLINE words byte_sum(words w)
+{
+    return (words)_mm512_sad_epu8((__m512i)w, _mm512_setzero_si512());
+}
+
+INLINE words eight_digits(words w)
+{
+    const __m512i twos = _mm512_maddubs_epi16((__m512i)w, _mm512_set1_epi16(0x010a));
+    const __m512i fours = _mm512_madd_epi16(twos, _mm512_set1_epi32(0x00010064));
+    return (words)_mm512_mul_epu32(fours, _mm512_set1_epi64(10000)) + ((words)fours >> 32);
+}
+
+INLINE doubles power_of_ten(words k)
+{
+    return _mm512_permutex2var_pd(load(small_powers), (__m512i)k, load(small_powers + 8));
+}
+
+INLINE doubles load_first(const double *from, size_t count)
+{
+    return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
+}
+
+INLINE pair sum_both(doubles a, doubles b)
+{
+    const __m512d eight = _mm512_unpacklo_pd(a, b) + _mm512_unpackhi_pd(a, b);
+    const __m256d four = _mm512_castpd512_pd256(eight) + _mm512_extractf64x4_pd(eight, 1);
+    return _mm256_castpd256_pd128(four) + _mm256_extractf128_pd(four, 1);
+}

@@ -1,0 +1,105 @@
+/*
+ * The inner loops. text.c and arithmetic.c are written once over the primitives of vector.h, and
+ * compiled for each instruction set. Every set gives the same results.
+ */
+#ifndef PLA_KERNEL_H
+#define PLA_KERNEL_H
+
+#include "base/matrix.h"
+#include "base/text.h"
+
+enum {
+    PLA_MARGIN_BYTES = 64, /* that text kernels may read before and after their text */
+    PLA_SPARE_CELLS = 80,  /* that they may use past the end of each array */
+    PLA_LANES = 8,         /* weights are padded with zeros to a multiple of this */
+};
+
+static inline size_t pla_padded(size_t count)
+{
+    return (count + PLA_LANES - 1) / PLA_LANES * PLA_LANES;
+}
+
+/* Where a line's newline is, and how many cells the text has up to there. */
+struct pla_line_end {
+    uint32_t offset, cells;
+};
+
+struct pla_text_kernels {
+    /*
+     * Cuts whole lines into cells, blind to quotes and comments. Each `separator` ends a cell,
+     * empty or not; with `blanks`, so does a run of them. Returns the number of lines.
+     */
+    size_t (*cut)(struct pla_span text, char separator, bool blanks, uint32_t *starts,
+                  uint32_t *ends, struct pla_line_end *lines);
+    /*
+     * Converts the cells that are plainly spelled numbers, with `mark` before any fraction, or
+     * with no `values` only checks them. Lists the other cells, and returns how many they are.
+     */
+    size_t (*convert)(const char *text, const uint32_t *starts, const uint32_t *ends, size_t count,
+                      char mark, double *values, uint32_t *misses);
+    /*
+     * Copies text, turning each `separator` into a space and each comma left into a point.
+     * Returns false if there may be two blanks together.
+     */
+    bool (*respell)(char *out, struct pla_span text, char separator);
+};
+
+/* Lines of weights side by side: line l's weight for column j is weights[j * stride + l]. */
+struct pla_bank {
+    double *weights;
+    size_t lines, stride;
+};
+
+static inline size_t pla_stride_for(size_t lines)
+{
+    return lines == 1 ? 1 : pla_padded(lines);
+}
+
+struct pla_scan {
+    const struct pla_matrix *rows; /* dense, of two classes */
+    const uint32_t *list;
+    const double *weights; /* padded */
+    double margin;
+};
+
+struct pla_arithmetic_kernels {
+    /*
+     * Returns the first place in [from, to) of a row whose y * score is not proved to exceed the
+     * margin, or `to`. Sets *below if it is proved to fall short.
+     */
+    size_t (*scan)(const struct pla_scan *scan, size_t from, size_t to, bool *below);
+    /* padded += step * values */
+    void (*add)(double *padded, double step, const double *values, size_t size);
+    /* The squared distance between padded vectors, summed in any order. */
+    double (*distance)(const double *a, const double *b, size_t size);
+    /*
+     * Writes the reference scores of the listed rows [from, to) under each line, a stride to
+     * a row. Returns false if one overflowed.
+     */
+    bool (*score)(const struct pla_matrix *rows, const uint32_t *list, size_t from, size_t to,
+                  const struct pla_bank *bank, double *scores);
+    /* Adds costs[class] to the total of each two-class line whose score gets a row wrong. */
+    void (*tally)(const double *scores, size_t stride, const uint16_t *classes, size_t count,
+                  const double costs[2], double *totals);
+};
+
+struct pla_cpu {
+    const char *name;
+    const struct pla_text_kernels *text;
+    const struct pla_arithmetic_kernels *arithmetic;
+};
+
+/* The chosen path, or else the best that this machine has. */
+const struct pla_cpu *pla_cpu(void);
+/* Returns false if this machine has no such path. Call it before starting threads. */
+bool pla_choose_cpu(const char *name);
+
+#define PLA_DECLARE_KERNELS(set)                                                                   \
+    extern const struct pla_text_kernels pla_text_##set;                                           \
+    extern const struct pla_arithmetic_kernels pla_arithmetic_##set
+
+PLA_DECLARE_KERNELS(portable);
+PLA_DECLARE_KERNELS(avx2);
+PLA_DECLARE_KERNELS(avx512);
+
+#endif

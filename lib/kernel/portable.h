@@ -1,0 +1,60 @@
+/* The primitives of vector.h in two lanes, which compilers map to SSE2, NEON or plain words. */
+
+INLINE uint64_t bytes_equal(const char *text, char c)
+{
+    uint64_t bits = 0;
+    UNROLLED
+    for (int i = 0; i < 64; i += 16) {
+        bytes some;
+        memcpy(&some, text + i, sizeof some);
+        /* Each byte keeps a different bit, and the product gathers them in the top one. */
+        const words kept = (words)(some == c) & UINT64_C(0x8040201008040201);
+        bits |= (kept[0] * EACH_BYTE(1) >> 56 | kept[1] * EACH_BYTE(1) >> 56 << 8) << i;
+    }
+    return bits;
+}
+
+INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
+{
+    list_bits_by_counting(out, base, bits);
+}
+
+INLINE unsigned lane_bits(words mask)
+{
+    return (unsigned)(mask[0] >> 63 | mask[1] >> 63 << 1);
+}
+
+INLINE words shift_up(words w, words count)
+{
+    return (words){(w[0] << (count[0] & 63)) & -(uint64_t)(count[0] < 64),
+                   (w[1] << (count[1] & 63)) & -(uint64_t)(count[1] < 64)};
+}
+
+INLINE words byte_sum(words w)
+{
+    w += w >> 32;
+    w += w >> 16;
+    return (w + (w >> 8)) & 0xff;
+}
+
+INLINE words eight_digits(words w)
+{
+    const words twos = (w * 10 + (w >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    const words fours = (twos * 100 + (twos >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    return (fours & 0xffff) * 10000 + (fours >> 32);
+}
+
+INLINE doubles power_of_ten(words k)
+{
+    return (doubles){small_powers[k[0] & 15], small_powers[k[1] & 15]};
+}
+
+INLINE doubles load_first(const double *from, size_t count)
+{
+    return (doubles){count ? from[0] : 0, 0};
+}
+
+INLINE pair sum_both(doubles a, doubles b)
+{
+    return (pair){a[0], b[0]} + (pair){a[1], b[1]};
+}

@@ -1,0 +1,85 @@
+/*
+ * Vectors of LANES doubles or words, with C's operators, and the primitives that C has no operator
+ * for. Each instruction set's header defines these:
+ *
+ *   bytes_equal(p, c)          bit i tells whether p[i] == c, for 64 bytes
+ *   list_bits(out, base, bits) writes base + i for each bit i; may scribble on 64 entries
+ *   lane_bits(mask)            bit i is the top bit of lane i
+ *   shift_up(w, n)             w << n, and 0 where n is 64 or more
+ *   byte_sum(w)                the sum of each lane's bytes, which is below 256
+ *   eight_digits(w)            the number that each lane's digit values spell, first byte first
+ *   power_of_ten(k)            10^k for k below 16
+ *   load_first(p, n)           n doubles, fewer than LANES, then zeros; reads no more
+ *   sum_both(a, b)             the sum of a's lanes and the sum of b's
+ */
+#ifndef PLA_VECTOR_H
+#define PLA_VECTOR_H
+
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+#if defined PLA_SET_avx512
+#define LANES 8
+#define NAMED(kind) pla_##kind##_avx512
+#elif defined PLA_SET_avx2
+#define LANES 4
+#define NAMED(kind) pla_##kind##_avx2
+#else
+#define LANES 2
+#define NAMED(kind) pla_##kind##_portable
+#endif
+
+typedef double doubles __attribute__((vector_size(8 * LANES)));
+typedef uint64_t words __attribute__((vector_size(8 * LANES)));
+typedef int64_t integers __attribute__((vector_size(8 * LANES)));
+typedef uint32_t offsets __attribute__((vector_size(4 * LANES)));
+typedef char bytes __attribute__((vector_size(8 * LANES)));
+typedef double pair __attribute__((vector_size(16)));
+
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (uint8_t)(value))
+#define SIGN_BIT (UINT64_C(1) << 63)
+
+static const double small_powers[16] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                        1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
+INLINE doubles load(const double *from)
+{
+    doubles vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+INLINE void store(double *to, doubles vector)
+{
+    memcpy(to, &vector, sizeof vector);
+}
+
+INLINE words choose(words mask, words yes, words no)
+{
+    return (yes & mask) | (no & ~mask);
+}
+
+/* Eight at a time whether they exist or not, since a loop that stops exactly is mispredicted. */
+INLINE void list_bits_by_counting(uint32_t *out, uint32_t base, uint64_t bits)
+{
+    for (; bits; out += 8) {
+        UNROLLED
+        for (int i = 0; i < 8; i++) {
+            out[i] = base + (uint32_t)__builtin_ctzll(bits | SIGN_BIT);
+            bits &= bits - 1;
+        }
+    }
+}
+
+#if LANES == 8
+#include "kernel/avx512.h"
+#elif LANES == 4
+#include "kernel/avx2.h"
+#else
+#include "kernel/portable.h"
+#endif
+
+#endif
