@@ -1,0 +1,29 @@
+/* What comes before a file's first row, and what that row shows: separator, width and names. */
+#ifndef PLA_LAYOUT_H
+#define PLA_LAYOUT_H
+
+#include "rows/cells.h"
+#include "rows/columns.h"
+
+enum pla_header_choice { PLA_HEADER_AUTO, PLA_HEADER_YES, PLA_HEADER_NO };
+
+enum { PLA_MOST_TITLES = 100 };
+
+struct pla_layout {
+    bool has_rows, sparse;
+    char separator;
+    uint64_t first_line;
+    size_t cells;            /* in a dense row */
+    uint8_t *roles;          /* of each, taking the rows to be labelled */
+    struct pla_names header; /* a name for each, or none */
+    struct pla_names titles; /* the lines of words before the first row, header included */
+    uint64_t title_lines[PLA_MOST_TITLES];
+};
+
+/* Passes titles and the header, and stops before the first row or at the end. */
+bool pla_find_layout(struct pla_layout *layout, struct pla_input *input,
+                     const struct pla_selection *selection, enum pla_header_choice choice,
+                     struct pla_fault *fault);
+void pla_layout_free(struct pla_layout *layout);
+
+#endif
