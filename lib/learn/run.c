@@ -1,0 +1,303 @@
+#include "learn/run.h"
+
+#include <stdlib.h>
+
+#include "base/rule.h"
+
+enum {
+    ROWS_AT_ONCE = 4,       /* scored together in the hope that none is a mistake */
+    MOST_REPEATS = 1 << 20, /* on one visit, so that a tiny rate cannot hang the run */
+    ALIGNMENT = 64,
+};
+
+void pla_run_open(struct pla_run *run, const struct pla_rule *rule, size_t classes)
+{
+    const size_t lines = pla_lines_for(classes);
+    *run = (struct pla_run){.rule = *rule,
+                            .classes = classes,
+                            .bank = {NULL, lines, pla_stride_for(lines)},
+                            .kernels = pla_cpu()->arithmetic,
+                            .random = pla_random_stream(rule->seed, PLA_FOR_ORDER, 0)};
+    run->scores = malloc(ROWS_AT_ONCE * run->bank.stride * sizeof *run->scores);
+    if (!run->scores)
+        run->state = PLA_OUT_OF_MEMORY;
+    else if (!rule->updates)
+        run->state = PLA_OUT_OF_UPDATES;
+    pla_run_widen(run, 0);
+}
+
+static bool enlarge(double **array, size_t size, size_t new_size)
+{
+    double *larger = aligned_alloc(ALIGNMENT, new_size * sizeof *larger);
+    if (!larger)
+        return false;
+    if (size)
+        memcpy(larger, *array, size * sizeof *larger);
+    memset(larger + size, 0, (new_size - size) * sizeof *larger);
+    free(*array);
+    *array = larger;
+    return true;
+}
+
+void pla_run_widen(struct pla_run *run, size_t width)
+{
+    if (width >= run->room) {
+        const size_t room = pla_padded(PLA_MAX(width + 1, run->room + run->room / 2));
+        const size_t size = run->room * run->bank.stride, new_size = room * run->bank.stride;
+        if (!enlarge(&run->bank.weights, size, new_size) ||
+            (run->rule.average && !enlarge(&run->lag, size, new_size))) {
+            run->state = PLA_OUT_OF_MEMORY;
+            return;
+        }
+        run->room = room;
+    }
+    run->width = width;
+}
+
+void pla_run_close(struct pla_run *run)
+{
+    free(run->bank.weights);
+    free(run->lag);
+    free(run->scores);
+    free(run->order);
+    pla_sieve_free(&run->sieve);
+}
+
+/* Given a row's reference scores, is it to be updated on? Finds its lead in any case. */
+static bool is_mistake(const struct pla_run *run, const struct pla_matrix *rows, size_t i,
+                       const double *scores, struct pla_lead *lead)
+{
+    const struct pla_rule *const rule = &run->rule;
+    const size_t truth = rows->classes[i];
+    *lead = pla_lead_of(scores, run->classes, truth);
+    if (rule->aggressive > 0)
+        return lead->size < rule->margin && pla_squared_length(pla_row_at(rows, i)) > 0;
+    if (lead->size != rule->margin || rule->zero == PLA_ZERO_MISTAKE)
+        return lead->size <= rule->margin;
+    /* A tie predicts the first of the tied classes, or the last. */
+    if (rule->zero == PLA_ZERO_NEGATIVE)
+        return lead->rival < truth;
+    for (size_t c = truth + 1; c < run->bank.lines; c++)
+        lead->rival = scores[c] == scores[truth] ? c : lead->rival;
+    return lead->rival > truth;
+}
+
+/* Checks the listed rows [from, to) by the reference sum, and returns the first mistake or `to`. */
+static size_t check_exactly(struct pla_run *run, const struct pla_matrix *rows,
+                            const uint32_t *list, size_t from, size_t to, struct pla_lead *lead)
+{
+    const size_t stride = run->bank.stride, most = rows->sparse ? 1 : ROWS_AT_ONCE;
+    while (from < to) {
+        const size_t count = to - from < most ? 1 : most;
+        const bool finite =
+            run->kernels->score(rows, list, from, from + count, &run->bank, run->scores);
+        for (const double *scores = run->scores; scores < run->scores + count * stride;
+             scores += stride, from++) {
+            for (size_t line = 0; !finite && line < run->bank.lines; line++) {
+                if (!isfinite(scores[line])) {
+                    run->state = PLA_OVERFLOWED;
+                    run->row = pla_listed(list, from);
+                    return to;
+                }
+            }
+            if (is_mistake(run, rows, pla_listed(list, from), scores, lead))
+                return from;
+        }
+    }
+    return to;
+}
+
+/* The same, but fast where it can be. Only rules that use the lead's size are sure to get it. */
+static size_t find_mistake(struct pla_run *run, const struct pla_matrix *rows, const uint32_t *list,
+                           size_t from, size_t to, struct pla_lead *lead)
+{
+    if (rows->sparse || run->classes > 2)
+        return check_exactly(run, rows, list, from, to, lead);
+    const struct pla_scan scan = {rows, list, run->bank.weights, run->rule.margin};
+    for (bool below; (from = run->kernels->scan(&scan, from, to, &below)) < to; from++) {
+        if (below && run->rule.aggressive == 0 && !run->rule.repeat)
+            return from;
+        if (check_exactly(run, rows, list, from, from + 1, lead) == from)
+            return from;
+        if (run->state == PLA_OVERFLOWED)
+            break;
+    }
+    return to;
+}
+
+static void add_row(const struct pla_run *run, double *line, struct pla_row row, double step)
+{
+    const size_t stride = run->bank.stride;
+    if (stride == 1 && !row.columns)
+        run->kernels->add(line, step, row.values, row.size);
+    else
+        for (size_t k = 0; k < row.size; k++)
+            line[pla_column_at(row, k) * stride] += step * row.values[k];
+}
+
+static void move_line(const struct pla_run *run, size_t line, struct pla_row row, double step)
+{
+    add_row(run, run->bank.weights + line, row, step);
+    if (run->lag)
+        add_row(run, run->lag + line, row, step * (double)run->visits);
+}
+
+static void update(struct pla_run *run, const struct pla_matrix *rows, size_t i,
+                   const struct pla_lead *lead)
+{
+    const struct pla_rule *const rule = &run->rule;
+    const struct pla_row row = pla_row_at(rows, i);
+    double step = rule->rate;
+    if (rule->aggressive > 0) {
+        /* PA-I of Crammer et al. (2006): just enough to reach the margin, but at most C. */
+        const double reach = pla_squared_length(row) * (run->classes == 2 ? 1 : 2);
+        const double enough = (rule->margin - lead->size) / reach;
+        step *= PLA_MIN(rule->aggressive, enough);
+        if (!isfinite(reach))
+            run->state = PLA_OVERFLOWED;
+    }
+    if (rule->class_rates)
+        step *= rule->class_rates[rows->classes[i]];
+    if (run->classes == 2) {
+        move_line(run, 0, row, step * pla_sign_at(rows, i));
+    } else {
+        move_line(run, rows->classes[i], row, step);
+        move_line(run, lead->rival, row, -step);
+    }
+    run->row = i;
+    if (++run->updates == rule->updates && run->state == PLA_RUNNING)
+        run->state = PLA_OUT_OF_UPDATES;
+    if (run->updated)
+        run->updated(run->watcher, run);
+}
+
+/* A row that an update does not help, such as one of zeros, is not repeated. */
+static void correct(struct pla_run *run, const struct pla_matrix *rows, size_t i,
+                    struct pla_lead *lead)
+{
+    update(run, rows, i, lead);
+    for (int repeats = 0; run->rule.repeat && repeats < MOST_REPEATS; repeats++) {
+        const struct pla_lead before = *lead;
+        if (run->state != PLA_RUNNING || check_exactly(run, rows, NULL, i, i + 1, lead) != i ||
+            (lead->size <= before.size && lead->rival == before.rival))
+            break;
+        update(run, rows, i, lead);
+    }
+}
+
+/* Returns the place in the order of the first mistake in [from, to), or `to`. */
+static size_t sift_for_mistake(struct pla_run *run, const struct pla_matrix *rows, size_t from,
+                               size_t to, struct pla_lead *lead)
+{
+    struct pla_sieve *const sieve = &run->sieve;
+    if (!sieve->on) {
+        const size_t found = find_mistake(run, rows, run->order, from, to, lead);
+        sieve->work += found - from;
+        return found;
+    }
+    const size_t first = pla_sieve_place(sieve, from), end = pla_sieve_place(sieve, to);
+    const size_t found = find_mistake(run, rows, sieve->rows, first, end, lead);
+    sieve->work += found - first;
+    sieve->hint = found + 1;
+    return found < end ? sieve->places[found] : to;
+}
+
+static void sweep(struct pla_run *run, const struct pla_matrix *rows)
+{
+    for (size_t at = 0; at < rows->count && run->state == PLA_RUNNING;) {
+        const size_t end = at + PLA_MIN(rows->count - at, run->rule.streak - run->streak);
+        struct pla_lead lead = {0};
+        const size_t found = sift_for_mistake(run, rows, at, end, &lead);
+        run->visits += found - at;
+        run->streak += found - at;
+        if (found == end) {
+            if (run->streak == run->rule.streak && run->state == PLA_RUNNING)
+                run->state = PLA_ON_STREAK;
+            return;
+        }
+        correct(run, rows, pla_listed(run->order, found), &lead);
+        run->visits++;
+        run->streak = 0;
+        if (run->sieve.on)
+            pla_sieve_follow(&run->sieve, run->bank.weights);
+        if (run->rule.order == PLA_RESTART)
+            return;
+        at = found + 1;
+    }
+}
+
+void pla_run_block(struct pla_run *run, const struct pla_matrix *rows)
+{
+    run->epoch = 1;
+    sweep(run, rows);
+}
+
+/* Returns whether the order changed. */
+static bool choose_order(struct pla_run *run, size_t count)
+{
+    const enum pla_order order = run->rule.order;
+    if (order == PLA_CYCLIC || order == PLA_RESTART || (order == PLA_SHUFFLE && run->order))
+        return false;
+    if (!run->order && !(run->order = calloc(count + 1, sizeof *run->order))) {
+        run->state = PLA_OUT_OF_MEMORY;
+        return false;
+    }
+    struct pla_random random = run->random;
+    for (size_t k = 0; k < count; k++) {
+        const size_t pick = pla_random_below(&random, order == PLA_RANDOM ? count : k + 1);
+        if (order == PLA_RANDOM) {
+            run->order[k] = (uint32_t)pick;
+        } else {
+            run->order[k] = run->order[pick];
+            run->order[pick] = (uint32_t)k;
+        }
+    }
+    run->random = random;
+    return true;
+}
+
+bool pla_run_has_mistake(struct pla_run *run, const struct pla_matrix *rows)
+{
+    struct pla_lead lead;
+    return find_mistake(run, rows, NULL, 0, rows->count, &lead) < rows->count ||
+           run->state == PLA_OVERFLOWED;
+}
+
+void pla_run_epochs(struct pla_run *run, const struct pla_matrix *rows)
+{
+    if (run->state == PLA_OUT_OF_EPOCHS)
+        run->state = PLA_RUNNING;
+    while (run->state == PLA_RUNNING) {
+        if (run->epoch == run->rule.epochs) {
+            run->state = PLA_OUT_OF_EPOCHS;
+            break;
+        }
+        const uint64_t before = run->updates;
+        const bool reordered = choose_order(run, rows->count);
+        if (!rows->sparse && run->classes == 2) {
+            const struct pla_scan scan = {rows, run->order, run->bank.weights, run->rule.margin};
+            pla_sieve_begin_epoch(&run->sieve, &scan, reordered);
+        }
+        run->epoch++;
+        sweep(run, rows);
+        /* Random picks can miss a wrong row, so a clean epoch of them proves nothing. */
+        if (run->state == PLA_RUNNING && run->updates == before &&
+            (run->rule.order != PLA_RANDOM || !pla_run_has_mistake(run, rows)))
+            run->state = PLA_CONVERGED;
+        if (run->epoch_ended)
+            run->epoch_ended(run->watcher, run->epoch, run->updates - before);
+    }
+}
+
+/* An update made after t visits counts in T - t of the T terms, so their sum is T * w - lag. */
+void pla_run_finish(struct pla_run *run)
+{
+    const double visits = (double)run->visits;
+    for (size_t k = 0; k < run->width * run->bank.stride; k++) {
+        double *const weight = &run->bank.weights[k];
+        if (run->lag && run->visits)
+            *weight = (visits * *weight - run->lag[k]) / visits;
+        if (!isfinite(*weight))
+            run->state = PLA_OVERFLOWED;
+    }
+}
