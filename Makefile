@@ -10,7 +10,7 @@ COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 VERSION := $(shell sed -n 's/.*define PLA_VERSION "\(.*\)"/\1/p' lib/pla.h)
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wcast-qual -Wformat=2 -Wno-format-nonliteral
-LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -pthread
+LANGUAGE = -std=c11 -D_GNU_SOURCE -Ilib -pthread
 # These come after CFLAGS: fusing or reordering arithmetic would change the answers.
 EXACT = -fno-fast-math -ffp-contract=off -fno-math-errno
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT)
@@ -19,7 +19,7 @@ LINK = $(CC) $(filter-out -Ofast -ffast-math -funsafe-math-optimizations,$(CFLAG
 # Each kernel is compiled once for each instruction set, and only it gets that set's flags.
 SETS := portable $(if $(filter x86_64% amd64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt
-FLAGS_avx512 = $(FLAGS_avx2) -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi2
+FLAGS_avx512 = $(FLAGS_avx2) -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mavx512vbmi2
 KERNELS = lib/kernel/text.c lib/kernel/arithmetic.c
 
 TOOLS := $(basename $(notdir $(wildcard bin/*.c)))
@@ -109,8 +109,13 @@ uninstall:
 # For man -k. A staged install leaves this to the package manager.
 INDEX_PAGES = [ -n "$(DESTDIR)" ] || mandb -q "$(MANDIR)" 2>/dev/null || makewhatis "$(MANDIR)" 2>/dev/null || true
 
+TARBALL ?= pla-$(VERSION).tar.gz
+SOURCES = Makefile README.md .ci/run .clang-format .clang-tidy .mypy.ini .ruff.toml \
+	$(filter-out %/bench %/__pycache__,$(wildcard bin/*.* lib/*.h lib/*/* man/* tests/* tests/bench/* examples/*))
 dist:
-	git archive --prefix=pla-$(VERSION)/ -o pla-$(VERSION).tar.gz HEAD
+	stage=$$(mktemp -d) && mkdir "$$stage/pla-$(VERSION)" && \
+		tar -cf - $(SOURCES) | tar -xf - -C "$$stage/pla-$(VERSION)" && \
+		tar -czf "$(TARBALL)" -C "$$stage" pla-$(VERSION) && rm -rf "$$stage"
 
 clean:
 	rm -rf .build $(PROGRAMS) lib/libpla.a pla-*.tar.gz

@@ -33,7 +33,7 @@ static const struct pla_tool tool = {
 static void watch_update(void *watcher, struct pla_run *run)
 {
     struct pla_pocket *const pocket = watcher;
-    pla_pocket_consider(pocket, run);
+    pla_pocket_consider(pocket);
     pla_trace_update(NULL, run);
     if (pla_learner.trials == 1 && pla_learner.costs)
         pla_progress("update %" PRIu64, run->updates);
@@ -52,7 +52,7 @@ static void learn(struct pla_trial *trial)
     run->updated = watch_update;
     run->epoch_ended = NULL;
     pla_run_epochs(run, trial->rows);
-    pla_pocket_close(&pocket, run);
+    pla_pocket_close(&pocket);
     run->watcher = NULL;
     pla_run_finish(run);
     if (refine && run->state != PLA_OVERFLOWED && run->state != PLA_OUT_OF_MEMORY) {

@@ -30,6 +30,17 @@ void *pla_allocate(size_t count, size_t size)
     return items;
 }
 
+void *pla_allocate_aligned(size_t count, size_t size)
+{
+    if (count > SIZE_MAX / 2 / size)
+        pla_no_memory();
+    const size_t bytes = (count * size / PLA_ALIGNMENT + 1) * PLA_ALIGNMENT;
+    void *items = aligned_alloc(PLA_ALIGNMENT, bytes);
+    if (!items)
+        pla_no_memory();
+    return memset(items, 0, bytes);
+}
+
 void *pla_duplicate(const void *items, size_t count, size_t size)
 {
     void *copy = pla_allocate(count, size);

@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+enum { PLA_ALIGNMENT = 64 };
+
 #define PLA_COUNT(array) (sizeof(array) / sizeof *(array))
 #define PLA_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define PLA_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -12,8 +14,9 @@
 void pla_on_no_memory(void (*handler)(void));
 _Noreturn void pla_no_memory(void);
 
-/* Returns count zeroed items. */
+/* Returns count zeroed items. Those that vector kernels will load should be aligned. */
 void *pla_allocate(size_t count, size_t size);
+void *pla_allocate_aligned(size_t count, size_t size);
 void *pla_duplicate(const void *items, size_t count, size_t size);
 
 /* Returns the array with room for at least `need` items, and updates *room. */

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -11,7 +12,7 @@
 enum { YIELDS_BEFORE_SLEEP = 200, STACK_SIZE = 1 << 20 };
 
 struct loop {
-    size_t count;
+    size_t count, helpers;
     pla_job *work, *deliver;
     void *context;
     atomic_size_t workers, taken, delivered;
@@ -20,6 +21,8 @@ struct loop {
 };
 
 static size_t chosen_threads;
+/* Is this thread one of several in a loop? Then the cores are taken, and inner loops get none. */
+static _Thread_local bool shares_a_loop;
 
 size_t pla_threads(void)
 {
@@ -62,10 +65,13 @@ static void *take_jobs(void *shared)
 {
     struct loop *loop = shared;
     const size_t worker = loop->workers++;
+    const bool shared_before = shares_a_loop;
+    shares_a_loop |= loop->helpers > 0;
     for (size_t job = loop->taken++; job < loop->count; job = loop->taken++) {
         loop->work(loop->context, job, worker);
         deliver_in_turn(loop, job, worker);
     }
+    shares_a_loop = shared_before;
     return NULL;
 }
 
@@ -77,14 +83,15 @@ void pla_parallel(size_t count, pla_job *work, pla_job *deliver, void *context)
                         .context = context,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .turn = PTHREAD_COND_INITIALIZER};
-    const size_t wanted = count > 1 ? PLA_MIN(count, pla_threads()) - 1 : 0;
+    loop.helpers = count > 1 && !shares_a_loop ? PLA_MIN(count, pla_threads()) - 1 : 0;
     pthread_t helpers[PLA_MOST_THREADS];
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     /* A thread that cannot be had only leaves more jobs for the others. */
     size_t started = 0;
-    while (started < wanted && !pthread_create(&helpers[started], &attributes, take_jobs, &loop))
+    while (started < loop.helpers &&
+           !pthread_create(&helpers[started], &attributes, take_jobs, &loop))
         started++;
     pthread_attr_destroy(&attributes);
     take_jobs(&loop);

@@ -51,7 +51,7 @@ static inline struct pla_lead pla_lead_of(const double *scores, size_t classes, 
         return (struct pla_lead){scores[0] * (2 * (int)truth - 1), !truth};
     size_t rival = truth == 0;
     for (size_t c = rival + 1; c < classes; c++)
-        rival = (c != truth) & (scores[c] > scores[rival]) ? c : rival;
+        rival = ((c != truth) & (scores[c] > scores[rival])) ? c : rival;
     return (struct pla_lead){scores[truth] - scores[rival], rival};
 }
 

@@ -14,6 +14,7 @@ static void sort_by_insertion(struct pla_keyed *items, size_t count)
 }
 
 /* Spreads the keys' range over about as many buckets as items, until every bucket holds few. */
+/* NOLINTNEXTLINE(misc-no-recursion): each level takes at least five bits off the range. */
 static void sort_roughly(struct pla_keyed *items, struct pla_keyed *spare, size_t count)
 {
     uint64_t least = UINT64_MAX, greatest = 0;

@@ -234,7 +234,7 @@ static void read_arguments(int argc, char **argv)
 struct pla_operands pla_parse_options(const struct pla_tool *tool, int argc, char **argv)
 {
     pla_begin(tool->name, tool->writes_rows);
-    for (size_t i = 0; i < PLA_COUNT(tool->options); i++)
+    for (size_t i = 0; i < PLA_OPTION_TABLES; i++)
         add_options(tool->options[i]);
     add_options(standard_options);
     read_arguments(argc, argv);

@@ -29,10 +29,12 @@ struct pla_option {
     const char *help;
 };
 
+enum { PLA_OPTION_TABLES = 3 };
+
 struct pla_tool {
     const char *name, *operands, *purpose, *example;
     bool writes_rows;
-    const struct pla_option *options[3];
+    const struct pla_option *options[PLA_OPTION_TABLES];
 };
 
 struct pla_operands {

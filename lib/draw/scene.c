@@ -84,7 +84,7 @@ static void choose_dots(struct pla_scene *scene)
            total = 0;
     for (size_t i = 0; i < count; i++)
         left[scene->rows->classes[i]]++;
-    for (size_t c = 0; c < classes; c++)
+    for (size_t c = 0; c < classes && count; c++)
         total += wanted[c] = PLA_MIN(left[c], PLA_MAX(least, left[c] * most / count));
     scene->dots = pla_allocate(total, sizeof *scene->dots);
     struct pla_random random = {0};

@@ -66,8 +66,8 @@ static void learn_shape(struct walk *walk, double nearness)
         walk->odds[i] = 1 / (1 + u * u);
     }
     pla_find_mixing(walk->rows, walk->odds, walk->shape);
-    walk->work +=
-        (double)((walk->rows->count + walk->width) * walk->width * (walk->width / 2 + 32));
+    const size_t work = (walk->rows->count + walk->width) * walk->width * (walk->width / 2 + 32);
+    walk->work += (double)work;
 }
 
 static double *shape_line(const struct walk *walk, size_t j)

@@ -129,7 +129,8 @@ static void turn_about(struct plane *plane, const struct point *pivot)
     const double own = fmin(pivot->costs[0], pivot->costs[1]);
     const double others = plane->total - pivot->costs[0] - pivot->costs[1];
     double errors = sort_directions(plane, pivot);
-    for (size_t k = 0; k < count; errors += plane->changes[plane->turns[k++].item]) {
+    for (size_t k = 0; k < count; k++) {
+        errors += k ? plane->changes[plane->turns[k - 1].item] : 0;
         const double fewest = own + PLA_MIN(errors, others - errors);
         if (fewest >= plane->quest->errors)
             continue;

@@ -2,50 +2,91 @@
 #include "kernel/kernel.h"
 #include "kernel/vector.h"
 
-enum { ROWS_AHEAD = 8, LINE_DOUBLES = 8, PREFETCHED_DOUBLES = 64 };
+enum { LINE_DOUBLES = 8, DOUBLES_AHEAD = 1024, CACHED_DOUBLES = 1 << 16 };
 
 INLINE doubles magnitude(doubles vector)
 {
     return (doubles)((words)vector & ~SIGN_BIT);
 }
 
+/* How many places ahead to fetch rows, or 0 if they all stay in the cache. */
+INLINE size_t fetching_distance(const struct pla_matrix *rows)
+{
+    return rows->count * rows->width > CACHED_DOUBLES ? DOUBLES_AHEAD / rows->width + LANES : 0;
+}
+
+/* Adds the products of one stretch of columns for LANES rows, and returns their magnitudes. */
+INLINE doubles add_products(doubles *sums, const double *const *x, const double *weights, size_t j,
+                            size_t count, bool first)
+{
+    doubles bulk[2] = {0};
+    UNROLLED
+    for (int r = 0; r < LANES; r++) {
+        const doubles products =
+            load(weights + j) * (first ? load_first(x[r] + j, count) : load(x[r] + j));
+        sums[r] = first ? products : sums[r] + products;
+        bulk[r % 2] = r < 2 ? magnitude(products) : bulk[r % 2] + magnitude(products);
+    }
+    return bulk[0] + bulk[1];
+}
+
 /*
+ * Scores LANES rows at once, so that finding the first mistake takes no branch.
+ *
  * This sum and the reference add the same n rounded products in different orders. Each is within
- * n * 2^-53 * A of their true sum, where A is the sum of their magnitudes. The doubt is twice the
- * greatest difference, and is infinite wherever the reference could overflow.
+ * n * 2^-53 * A of their true sum, where A is at least the sum of their magnitudes. The doubt is
+ * twice the greatest difference, and is infinite wherever the reference could overflow.
  */
-static size_t scan(const struct pla_scan *scan, size_t from, size_t to, bool *below)
+INLINE size_t scan_list(const struct pla_scan *scan, const uint32_t *list, size_t from, size_t to,
+                        bool *below)
 {
     const struct pla_matrix *const rows = scan->rows;
-    const size_t width = rows->width, whole = width / LANES * LANES;
-    const double *const weights = scan->weights;
-    const doubles last_weights = whole < width ? load(weights + whole) : (doubles){0};
+    const size_t width = rows->width, whole = width / LANES * LANES,
+                 ahead = fetching_distance(rows);
     const double rounding = (double)width * 0x1p-52;
-    for (; from < to; from++) {
-        const size_t i = pla_listed(scan->list, from);
-        const double *const x = rows->values + i * width;
-        if (scan->list && from + ROWS_AHEAD < to) {
-            const double *const later = rows->values + scan->list[from + ROWS_AHEAD] * width;
-            for (size_t j = 0; j < width && j < PREFETCHED_DOUBLES; j += LINE_DOUBLES)
-                __builtin_prefetch(later + j);
-            __builtin_prefetch(later + width - 1);
+    for (; from < to; from += LANES) {
+        const size_t count = PLA_MIN(to - from, LANES);
+        const double *x[LANES];
+        unsigned positive = 0;
+        UNROLLED
+        for (size_t r = 0; r < LANES; r++) {
+            const size_t i =
+                pla_listed(list, __builtin_expect(count == LANES, 1) ? from + r : from + r % count);
+            x[r] = rows->values + i * width;
+            positive |= (unsigned)rows->classes[i] << r;
         }
-        doubles sum = last_weights * load_first(x + whole, width - whole);
-        doubles bulk = magnitude(sum);
-        for (size_t j = 0; j < whole; j += LANES) {
-            const doubles products = load(weights + j) * load(x + j);
-            sum += products;
-            bulk += magnitude(products);
-        }
-        const pair sums = sum_both(sum, bulk);
-        const double excess = sums[0] * pla_sign_at(rows, i) - scan->margin;
-        const double doubt = (sums[1] + sums[1]) * rounding;
-        if (!(excess > doubt)) {
-            *below = excess < -doubt;
-            break;
+        const bool fetch = ahead && from + ahead + LANES <= to;
+        doubles sums[LANES],
+            bulk = add_products(sums, x, scan->weights, whole, width - whole, true);
+        for (size_t j = 0; j < whole; j += LANES)
+            bulk += add_products(sums, x, scan->weights, j, LANES, false);
+        if (fetch && !list)
+            for (size_t j = 0; j < PLA_MIN(LANES * width, DOUBLES_AHEAD); j += LINE_DOUBLES)
+                __builtin_prefetch(x[0] + ahead * width + j);
+        for (size_t r = 0; fetch && list && r < LANES; r++)
+            for (size_t j = 0; j < PLA_MIN(width + LINE_DOUBLES - 1, 64); j += LINE_DOUBLES)
+                __builtin_prefetch(rows->values + list[from + ahead + r] * width +
+                                   PLA_MIN(j, width - 1));
+
+        const doubles scores = sum_each(sums), doubt = sum_all(bulk + bulk) * rounding;
+        const doubles as_positive = scores - scan->margin, as_negative = -scores - scan->margin;
+        const unsigned right = (lane_bits((words)(as_positive > doubt)) & positive) |
+                               (lane_bits((words)(as_negative > doubt)) & ~positive);
+        const unsigned first = (unsigned)__builtin_ctz(~right);
+        if (first < count) {
+            const unsigned wrong = (lane_bits((words)(as_positive < -doubt)) & positive) |
+                                   (lane_bits((words)(as_negative < -doubt)) & ~positive);
+            *below = wrong >> first & 1;
+            return from + first;
         }
     }
-    return from;
+    return to;
+}
+
+static size_t scan(const struct pla_scan *scan, size_t from, size_t to, bool *below)
+{
+    return scan->list ? scan_list(scan, scan->list, from, to, below)
+                      : scan_list(scan, NULL, from, to, below);
 }
 
 static void add(double *padded, double step, const double *values, size_t size)
@@ -64,20 +105,28 @@ static double distance(const double *a, const double *b, size_t size)
         const doubles difference = load(a + j) - load(b + j);
         sum += difference * difference;
     }
-    return sum_both(sum, sum)[0];
+    return sum_all(sum)[0];
 }
 
-enum { TILE_ROWS = 4, TILE_VECTORS = LANES == 8 ? 4 : 2 };
+enum { TILE_ROWS = 4, TILE_VECTORS = LANES == 8 ? 4 : 2, TILES_AHEAD = 2 };
+
+struct tile {
+    struct pla_row rows[TILE_ROWS];
+    const double *later[TILE_ROWS]; /* rows to fetch meanwhile */
+};
 
 /*
  * Each lane runs the reference sum for one line of weights, so there is nothing to prove.
  * Rows scored together have the same columns. Returns zeros, or NaN where a score overflowed.
  */
-INLINE doubles score_tile(const struct pla_row *rows, int row_count, const double *weights,
+INLINE doubles score_tile(const struct tile *tile, int row_count, const double *weights,
                           int vector_count, size_t stride, double *scores)
 {
+    const struct pla_row *const rows = tile->rows;
     doubles sums[TILE_ROWS][TILE_VECTORS] = {0}, check = {0};
     for (size_t k = 0; k < rows[0].size; k++) {
+        if (row_count > 1)
+            __builtin_prefetch(tile->later[k % (size_t)row_count] + k);
         const size_t column = row_count == 1 ? pla_column_at(rows[0], k) : k;
         UNROLLED
         for (int v = 0; v < vector_count; v++) {
@@ -98,9 +147,18 @@ INLINE doubles score_tile(const struct pla_row *rows, int row_count, const doubl
     return check;
 }
 
-INLINE doubles score_rows(const struct pla_row *rows, int row_count, const struct pla_bank *bank,
-                          double *scores)
+INLINE doubles score_rows(const struct pla_matrix *matrix, const uint32_t *list, size_t from,
+                          size_t end, int row_count, const struct pla_bank *bank, double *scores)
 {
+    struct tile tile;
+    UNROLLED
+    for (size_t r = 0; r < (size_t)row_count; r++) {
+        tile.rows[r] = pla_row_at(matrix, pla_listed(list, from + r));
+        tile.later[r] =
+            pla_row_at(matrix, pla_listed(list, PLA_MIN(from + r + TILES_AHEAD * (size_t)row_count,
+                                                        end - 1)))
+                .values;
+    }
     doubles check = {0};
     for (size_t line = 0; line < bank->lines;) {
         const size_t left = (bank->lines - line + LANES - 1) / LANES;
@@ -108,11 +166,11 @@ INLINE doubles score_rows(const struct pla_row *rows, int row_count, const struc
         const size_t taken = left >= TILE_VECTORS ? TILE_VECTORS : left >= 2 ? 2 : 1;
         if (taken == TILE_VECTORS)
             check +=
-                score_tile(rows, row_count, weights, TILE_VECTORS, bank->stride, scores + line);
+                score_tile(&tile, row_count, weights, TILE_VECTORS, bank->stride, scores + line);
         else if (taken == 2)
-            check += score_tile(rows, row_count, weights, 2, bank->stride, scores + line);
+            check += score_tile(&tile, row_count, weights, 2, bank->stride, scores + line);
         else
-            check += score_tile(rows, row_count, weights, 1, bank->stride, scores + line);
+            check += score_tile(&tile, row_count, weights, 1, bank->stride, scores + line);
         line += taken * LANES;
     }
     return check;
@@ -130,19 +188,21 @@ static bool score(const struct pla_matrix *rows, const uint32_t *list, size_t fr
         return check == 0;
     }
     doubles check = {0};
-    struct pla_row tile[TILE_ROWS];
-    for (; !rows->sparse && from + TILE_ROWS <= to; from += TILE_ROWS) {
-        UNROLLED
-        for (size_t r = 0; r < TILE_ROWS; r++)
-            tile[r] = pla_row_at(rows, pla_listed(list, from + r));
-        check += score_rows(tile, TILE_ROWS, bank, scores);
-        scores += TILE_ROWS * bank->stride;
+    const size_t end = list ? to : rows->count;
+    while (from < to) {
+        const size_t left = rows->sparse ? 1 : to - from, taken = left >= TILE_ROWS ? TILE_ROWS
+                                                                  : left >= 2       ? 2
+                                                                                    : 1;
+        if (taken == TILE_ROWS)
+            check += score_rows(rows, list, from, end, TILE_ROWS, bank, scores);
+        else if (taken == 2)
+            check += score_rows(rows, list, from, end, 2, bank, scores);
+        else
+            check += score_rows(rows, list, from, end, 1, bank, scores);
+        from += taken;
+        scores += taken * bank->stride;
     }
-    for (; from < to; from++, scores += bank->stride) {
-        tile[0] = pla_row_at(rows, pla_listed(list, from));
-        check += score_rows(tile, 1, bank, scores);
-    }
-    return sum_both(check, check)[0] == 0;
+    return sum_all(check)[0] == 0;
 }
 
 static void tally(const double *scores, size_t stride, const uint16_t *classes, size_t count,

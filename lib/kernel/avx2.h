@@ -15,6 +15,21 @@ INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
     list_bits_by_counting(out, base, bits);
 }
 
+INLINE words widen(const uint32_t *places)
+{
+    return (words)_mm256_cvtepu32_epi64(_mm_loadu_si128((const void *)places));
+}
+
+INLINE words gather(const char *text, const uint32_t *places)
+{
+    __m256i each[LANES];
+    UNROLLED
+    for (int i = 0; i < LANES; i++)
+        each[i] = _mm256_set1_epi64x((int64_t)pla_load_word(text + places[i]));
+    return (words)_mm256_blend_epi32(_mm256_blend_epi32(each[0], each[1], 0x0c),
+                                     _mm256_blend_epi32(each[2], each[3], 0xc0), 0xf0);
+}
+
 INLINE unsigned lane_bits(words mask)
 {
     return (unsigned)_mm256_movemask_pd((__m256d)mask);
@@ -53,8 +68,9 @@ INLINE doubles load_first(const double *from, size_t count)
     return _mm256_maskload_pd(from, (__m256i)((integers){0, 1, 2, 3} < (int64_t)count));
 }
 
-INLINE pair sum_both(doubles a, doubles b)
+INLINE doubles sum_each(const doubles *v)
 {
-    const __m256d four = _mm256_unpacklo_pd(a, b) + _mm256_unpackhi_pd(a, b);
-    return _mm256_castpd256_pd128(four) + _mm256_extractf128_pd(four, 1);
+    const __m256d low = _mm256_unpacklo_pd(v[0], v[1]) + _mm256_unpackhi_pd(v[0], v[1]);
+    const __m256d high = _mm256_unpacklo_pd(v[2], v[3]) + _mm256_unpackhi_pd(v[2], v[3]);
+    return _mm256_blend_pd(low, high, 0xc) + _mm256_permute2f128_pd(low, high, 0x21);
 }

@@ -21,6 +21,23 @@ INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
     } while (left > 0);
 }
 
+INLINE words widen(const uint32_t *places)
+{
+    return (words)_mm512_cvtepu32_epi64(_mm256_loadu_si256((const void *)places));
+}
+
+/* Eight short cells lie within two vectors, from which one permutation picks their words. */
+INLINE words gather(const char *text, const uint32_t *places)
+{
+    if (places[LANES - 1] - places[0] > 120)
+        return gather_by_loading(text, places);
+    const __m512i spread = (__m512i)((words){0, 1, 0, 1, 0, 1, 0, 1} * EACH_BYTE(8));
+    const bytes first = (bytes)_mm512_shuffle_epi8((__m512i)(widen(places) - places[0]), spread);
+    const words picks = (words)first + UINT64_C(0x0706050403020100);
+    return (words)_mm512_permutex2var_epi8(_mm512_loadu_si512(text + places[0]), (__m512i)picks,
+                                           _mm512_loadu_si512(text + places[0] + 64));
+}
+
 INLINE unsigned lane_bits(words mask)
 {
     return _mm512_movepi64_mask((__m512i)mask);
@@ -53,9 +70,18 @@ INLINE doubles load_first(const double *from, size_t count)
     return _mm512_maskz_loadu_pd((__mmask8)((1U << count) - 1), from);
 }
 
-INLINE pair sum_both(doubles a, doubles b)
+INLINE doubles add_neighbours(doubles a, doubles b)
 {
-    const __m512d eight = _mm512_unpacklo_pd(a, b) + _mm512_unpackhi_pd(a, b);
-    const __m256d four = _mm512_castpd512_pd256(eight) + _mm512_extractf64x4_pd(eight, 1);
-    return _mm256_castpd256_pd128(four) + _mm256_extractf128_pd(four, 1);
+    return _mm512_unpacklo_pd(a, b) + _mm512_unpackhi_pd(a, b);
+}
+
+INLINE doubles add_quarters(doubles a, doubles b)
+{
+    return _mm512_shuffle_f64x2(a, b, 0x88) + _mm512_shuffle_f64x2(a, b, 0xdd);
+}
+
+INLINE doubles sum_each(const doubles *v)
+{
+    return add_quarters(add_quarters(add_neighbours(v[0], v[1]), add_neighbours(v[2], v[3])),
+                        add_quarters(add_neighbours(v[4], v[5]), add_neighbours(v[6], v[7])));
 }

@@ -9,9 +9,9 @@
 #include "base/text.h"
 
 enum {
-    PLA_MARGIN_BYTES = 64, /* that text kernels may read before and after their text */
-    PLA_SPARE_CELLS = 80,  /* that they may use past the end of each array */
-    PLA_LANES = 8,         /* weights are padded with zeros to a multiple of this */
+    PLA_MARGIN_BYTES = 128, /* that text kernels may read before and after their text */
+    PLA_SPARE_CELLS = 80,   /* that they may use past the end of each array */
+    PLA_LANES = 8,          /* weights are padded with zeros to a multiple of this */
 };
 
 static inline size_t pla_padded(size_t count)

@@ -19,6 +19,16 @@ INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
     list_bits_by_counting(out, base, bits);
 }
 
+INLINE words widen(const uint32_t *places)
+{
+    return (words){places[0], places[1]};
+}
+
+INLINE words gather(const char *text, const uint32_t *places)
+{
+    return gather_by_loading(text, places);
+}
+
 INLINE unsigned lane_bits(words mask)
 {
     return (unsigned)(mask[0] >> 63 | mask[1] >> 63 << 1);
@@ -54,7 +64,7 @@ INLINE doubles load_first(const double *from, size_t count)
     return (doubles){count ? from[0] : 0, 0};
 }
 
-INLINE pair sum_both(doubles a, doubles b)
+INLINE doubles sum_each(const doubles *v)
 {
-    return (pair){a[0], b[0]} + (pair){a[1], b[1]};
+    return (doubles){v[0][0], v[1][0]} + (doubles){v[0][1], v[1][1]};
 }

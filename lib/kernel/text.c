@@ -25,11 +25,15 @@ static size_t cut(struct pla_span text, char separator, bool blanks, uint32_t *s
         const uint64_t end_bits = gaps & (~after_gap | beside_separator) & valid;
         list_bits(starts + started, at, start_bits);
         list_bits(ends + ended, at, end_bits);
-        for (; newlines; newlines &= newlines - 1) {
+        /* The first entry is written whether there is a newline or not, to save a branch. */
+        do {
             const int cells = __builtin_popcountll(end_bits & (newlines ^ (newlines - 1)));
-            lines[line_count++] = (struct pla_line_end){at + (uint32_t)__builtin_ctzll(newlines),
-                                                        (uint32_t)ended + (uint32_t)cells};
-        }
+            lines[line_count] =
+                (struct pla_line_end){at + (uint32_t)__builtin_ctzll(newlines | SIGN_BIT),
+                                      (uint32_t)ended + (uint32_t)cells};
+            line_count += newlines != 0;
+            newlines &= newlines - 1;
+        } while (newlines);
         started += (size_t)__builtin_popcountll(start_bits);
         ended += (size_t)__builtin_popcountll(end_bits);
     }
@@ -50,22 +54,6 @@ struct cells {
     integers size, exponent;
     words bad; /* all ones where the cell is left to the scalar parser */
 };
-
-INLINE words gather(const char *text, const uint32_t *places)
-{
-    words gathered;
-    UNROLLED
-    for (int i = 0; i < LANES; i++)
-        gathered[i] = pla_load_word(text + places[i]);
-    return gathered;
-}
-
-INLINE integers widen(const uint32_t *places)
-{
-    offsets narrow;
-    memcpy(&narrow, places, sizeof narrow);
-    return __builtin_convertvector(narrow, integers);
-}
 
 INLINE words non_digits(words w)
 {
@@ -164,26 +152,32 @@ INLINE unsigned convert_words(const char *text, const uint32_t *ends, integers s
     return lane_bits(cells.bad) | (values ? round_cells(&cells, digits, sign, values) : 0);
 }
 
+/* Returns the lanes that it could not convert. */
+INLINE unsigned convert_vector(const char *text, const uint32_t *starts, const uint32_t *ends,
+                               char mark, double *values)
+{
+    const words first = gather(text, starts) & 0xff;
+    const words minus = (words)(first == '-'), sign = minus & SIGN_BIT;
+    const integers size = (integers)(widen(ends) - widen(starts) + (minus | (words)(first == '+')));
+    if (!lane_bits((words)(8 - size)))
+        return convert_words(text, ends, size, sign, mark, values, 1);
+    /* A label can have any length without slowing the numbers beside it. */
+    const integers longest = size & ((integers)first <= '9') & (first != '"');
+    const unsigned labels = lane_bits((words)(longest != size));
+    if (!lane_bits((words)(8 - longest)))
+        return labels | convert_words(text, ends, size, sign, mark, values, 1);
+    if (!lane_bits((words)(16 - longest)))
+        return labels | convert_words(text, ends, size, sign, mark, values, 2);
+    return labels | convert_words(text, ends, size, sign, mark, values, 3);
+}
+
 static size_t convert(const char *text, const uint32_t *starts, const uint32_t *ends, size_t count,
                       char mark, double *values, uint32_t *misses)
 {
     size_t missed = 0;
     for (size_t at = 0; at < count; at += LANES) {
-        const words first = gather(text, starts + at) & 0xff;
-        const words minus = (words)(first == '-');
-        const integers size =
-            widen(ends + at) - widen(starts + at) + (integers)(minus | (words)(first == '+'));
-        const words sign = minus & SIGN_BIT;
-        double *const out = values ? values + at : NULL;
-        /* A word can have any length without slowing the numbers beside it. */
-        const integers longest = size & ((integers)first <= '9') & (first != '"');
-        unsigned lanes = lane_bits((words)(longest != size));
-        if (!lane_bits((words)(8 - longest)))
-            lanes |= convert_words(text, ends + at, size, sign, mark, out, 1);
-        else if (!lane_bits((words)(16 - longest)))
-            lanes |= convert_words(text, ends + at, size, sign, mark, out, 2);
-        else
-            lanes |= convert_words(text, ends + at, size, sign, mark, out, 3);
+        unsigned lanes = values ? convert_vector(text, starts + at, ends + at, mark, values + at)
+                                : convert_vector(text, starts + at, ends + at, mark, NULL);
         for (; lanes; lanes &= lanes - 1)
             misses[missed++] = (uint32_t)at + (uint32_t)__builtin_ctz(lanes);
     }

@@ -4,19 +4,20 @@
  *
  *   bytes_equal(p, c)          bit i tells whether p[i] == c, for 64 bytes
  *   list_bits(out, base, bits) writes base + i for each bit i; may scribble on 64 entries
+ *   widen(places)              LANES offsets as words
+ *   gather(p, places)          the word at each rising offset; may read 128 bytes from the first
  *   lane_bits(mask)            bit i is the top bit of lane i
  *   shift_up(w, n)             w << n, and 0 where n is 64 or more
  *   byte_sum(w)                the sum of each lane's bytes, which is below 256
  *   eight_digits(w)            the number that each lane's digit values spell, first byte first
  *   power_of_ten(k)            10^k for k below 16
  *   load_first(p, n)           n doubles, fewer than LANES, then zeros; reads no more
- *   sum_both(a, b)             the sum of a's lanes and the sum of b's
+ *   sum_each(vectors)          lane i is the sum of the lanes of vectors[i]
  */
 #ifndef PLA_VECTOR_H
 #define PLA_VECTOR_H
 
-#include <stdint.h>
-#include <string.h>
+#include "base/number.h"
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
@@ -35,9 +36,7 @@
 typedef double doubles __attribute__((vector_size(8 * LANES)));
 typedef uint64_t words __attribute__((vector_size(8 * LANES)));
 typedef int64_t integers __attribute__((vector_size(8 * LANES)));
-typedef uint32_t offsets __attribute__((vector_size(4 * LANES)));
 typedef char bytes __attribute__((vector_size(8 * LANES)));
-typedef double pair __attribute__((vector_size(16)));
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (uint8_t)(value))
 #define SIGN_BIT (UINT64_C(1) << 63)
@@ -74,6 +73,15 @@ INLINE void list_bits_by_counting(uint32_t *out, uint32_t base, uint64_t bits)
     }
 }
 
+INLINE words gather_by_loading(const char *text, const uint32_t *places)
+{
+    words gathered;
+    UNROLLED
+    for (int i = 0; i < LANES; i++)
+        gathered[i] = pla_load_word(text + places[i]);
+    return gathered;
+}
+
 #if LANES == 8
 #include "kernel/avx512.h"
 #elif LANES == 4
@@ -81,5 +89,15 @@ INLINE void list_bits_by_counting(uint32_t *out, uint32_t base, uint64_t bits)
 #else
 #include "kernel/portable.h"
 #endif
+
+/* In every lane. */
+INLINE doubles sum_all(doubles vector)
+{
+    doubles copies[LANES];
+    UNROLLED
+    for (int i = 0; i < LANES; i++)
+        copies[i] = vector;
+    return sum_each(copies);
+}
 
 #endif

@@ -7,18 +7,20 @@
 
 #include <stdlib.h>
 
+#include "base/parallel.h"
 #include "base/rule.h"
 #include "base/sort.h"
 
 enum {
     ROWS_BETWEEN_CHECKS = 256,
     FEWEST_ROWS_TO_RANK = 2048,
+    VALUES_WORTH_THREADS = 1 << 18,
     RANK_BITS = 13, /* a positive double's exponent and two bits more */
 };
 
 static struct pla_bank best_bank(const struct pla_pocket *pocket)
 {
-    return (struct pla_bank){pocket->best, pocket->lines, pocket->stride};
+    return (struct pla_bank){pocket->best, pocket->run->bank.lines, pocket->run->bank.stride};
 }
 
 /* A counting sort by the rough logarithm of each row's lead. */
@@ -28,7 +30,7 @@ static void rank_rows(struct pla_pocket *pocket)
     uint16_t *ranks = pla_allocate(rows->count, sizeof *ranks);
     uint32_t *next = pla_allocate((1 << RANK_BITS) + 1, sizeof *next);
     struct pla_scorer scorer;
-    pla_scorer_open(&scorer, best_bank(pocket), pocket->scorer.classes);
+    pla_scorer_open(&scorer, best_bank(pocket), pocket->run->classes);
     for (size_t i = 0; i < rows->count; i++) {
         /* The best weights have been scored on every row, so nothing overflows. */
         const double lead =
@@ -49,41 +51,36 @@ static void rank_rows(struct pla_pocket *pocket)
     pocket->rows_counted = 0;
 }
 
-/* Returns the earliest candidate with the least total. Totals above `bound` may be too low. */
-static size_t count_errors(struct pla_pocket *pocket, struct pla_run *run, size_t candidates,
-                           double bound)
+/* Finds the batch's earliest candidate with the least total. Totals above the bound may be too low.
+ */
+static void count_batch(void *context, size_t job, size_t worker)
 {
+    (void)worker;
+    struct pla_pocket *const pocket = context;
+    struct pla_batch batch = pocket->batches[job];
     const size_t count = pocket->rows->count;
-    if (pocket->ranking_is_stale && count >= FEWEST_ROWS_TO_RANK && pocket->rows_counted >= count)
-        rank_rows(pocket);
-    pocket->scorer.bank.lines = candidates * pocket->lines;
-    memset(pocket->totals, 0, pocket->scorer.bank.stride * sizeof *pocket->totals);
-    size_t leader = 0;
-    for (size_t from = 0; from < count && pocket->totals[leader] <= bound;) {
-        const size_t to = PLA_MIN(from + ROWS_BETWEEN_CHECKS, count);
-        if (!pla_add_errors(&pocket->scorer, pocket->rows, pocket->hardest_first, from, to,
-                            pocket->totals)) {
-            run->state = PLA_OVERFLOWED;
-            run->row = pocket->scorer.bad_row;
-            pocket->totals[leader] = INFINITY;
-            break;
-        }
-        for (size_t k = leader = 0; k < candidates; k++)
-            leader = pocket->totals[k] < pocket->totals[leader] ? k : leader;
-        pocket->rows_counted += to - from;
-        from = to;
+    batch.scorer.bank.lines = batch.waiting * pocket->run->bank.lines;
+    memset(batch.totals, 0, batch.scorer.bank.stride * sizeof *batch.totals);
+    batch.leader = batch.rows_counted = 0;
+    while (batch.rows_counted < count && batch.totals[batch.leader] <= pocket->bound &&
+           !batch.overflowed) {
+        const size_t from = batch.rows_counted;
+        batch.rows_counted = PLA_MIN(from + ROWS_BETWEEN_CHECKS, count);
+        batch.overflowed = !pla_add_errors(&batch.scorer, pocket->rows, pocket->hardest_first, from,
+                                           batch.rows_counted, batch.totals);
+        for (size_t k = batch.leader = 0; k < batch.waiting; k++)
+            batch.leader = batch.totals[k] < batch.totals[batch.leader] ? k : batch.leader;
     }
-    return leader;
+    pocket->batches[job] = batch;
 }
 
 /* Copies one model's weights for the columns of a row. */
-static void copy_columns(const struct pla_pocket *pocket, struct pla_row row, double *to,
-                         size_t to_stride, const double *from, size_t from_stride)
+static void copy_columns(struct pla_row row, struct pla_bank to, struct pla_bank from)
 {
     for (size_t k = 0; k < row.size; k++) {
         const size_t column = pla_column_at(row, k);
-        for (size_t line = 0; line < pocket->lines; line++)
-            to[column * to_stride + line] = from[column * from_stride + line];
+        for (size_t line = 0; line < from.lines; line++)
+            to.weights[column * to.stride + line] = from.weights[column * from.stride + line];
     }
 }
 
@@ -92,101 +89,132 @@ static struct pla_row every_column(const struct pla_pocket *pocket)
     return (struct pla_row){NULL, NULL, pocket->rows->width};
 }
 
-static void keep_if_best(struct pla_pocket *pocket, size_t slot)
+static struct pla_bank slot_in(const struct pla_pocket *pocket, const struct pla_batch *batch,
+                               size_t slot)
 {
-    const struct pla_bank *const bank = &pocket->scorer.bank;
-    if (pocket->totals[slot] >= pocket->errors)
-        return;
-    pocket->errors = pocket->totals[slot];
-    pocket->ranking_is_stale = true;
-    copy_columns(pocket, every_column(pocket), pocket->best, pocket->stride,
-                 bank->weights + slot * pocket->lines, bank->stride);
+    const size_t lines = pocket->run->bank.lines;
+    return (struct pla_bank){batch->scorer.bank.weights + slot * lines, lines,
+                             batch->scorer.bank.stride};
 }
 
-static void judge_waiting(struct pla_pocket *pocket, struct pla_run *run)
+static void keep_if_best(void *context, size_t job, size_t worker)
 {
-    if (pocket->waiting && pocket->errors > 0)
-        keep_if_best(pocket, count_errors(pocket, run, pocket->waiting, pocket->errors - 1));
+    (void)worker;
+    struct pla_pocket *const pocket = context;
+    const struct pla_batch *const batch = &pocket->batches[job];
+    pocket->rows_counted += batch->rows_counted;
+    if (batch->overflowed) {
+        pocket->run->state = PLA_OVERFLOWED;
+        pocket->run->row = batch->scorer.bad_row;
+    } else if (batch->totals[batch->leader] < pocket->errors) {
+        pocket->errors = batch->totals[batch->leader];
+        pocket->ranking_is_stale = true;
+        copy_columns(every_column(pocket), best_bank(pocket),
+                     slot_in(pocket, batch, batch->leader));
+    }
+}
+
+static void judge_waiting(struct pla_pocket *pocket)
+{
+    const size_t count = pocket->rows->count, waiting = pocket->waiting;
     pocket->waiting = 0;
+    pocket->bound = pocket->errors - (pocket->accept != PLA_ACCEPT_NO_WORSE);
+    if (!waiting || pocket->bound < 0)
+        return;
+    if (pocket->ranking_is_stale && count >= FEWEST_ROWS_TO_RANK && pocket->rows_counted >= count)
+        rank_rows(pocket);
+    pla_parallel((waiting - 1) / pocket->batch_size + 1, count_batch, keep_if_best, pocket);
 }
 
 /* A slot was last filled a round of updates ago, so only those rows' columns can have changed. */
-static void add_candidate(struct pla_pocket *pocket, struct pla_run *run)
+static void add_candidate(struct pla_pocket *pocket)
 {
-    const struct pla_bank *const bank = &pocket->scorer.bank;
-    const struct pla_matrix *const rows = pocket->rows;
-    double *const slot = bank->weights + pocket->waiting * pocket->lines;
-    pocket->recent[pocket->waiting] = run->row;
-    if (pla_row_at(rows, run->row).size * pocket->slots >= rows->width)
-        copy_columns(pocket, every_column(pocket), slot, bank->stride, run->bank.weights,
-                     pocket->stride);
+    const struct pla_run *const run = pocket->run;
+    const size_t slots = pocket->batch_count * pocket->batch_size,
+                 place = pocket->waiting % pocket->batch_size;
+    struct pla_batch *const batch = &pocket->batches[pocket->waiting / pocket->batch_size];
+    const struct pla_bank slot = slot_in(pocket, batch, place);
+    pocket->recent[pocket->waiting] = (uint32_t)run->row;
+    if (pla_row_at(pocket->rows, run->row).size * slots >= pocket->rows->width)
+        copy_columns(every_column(pocket), slot, run->bank);
     else
-        for (size_t k = 0; k < pocket->slots; k++)
-            copy_columns(pocket, pla_row_at(rows, pocket->recent[k]), slot, bank->stride,
-                         run->bank.weights, pocket->stride);
-    if (++pocket->waiting == pocket->slots)
-        judge_waiting(pocket, run);
+        for (size_t k = 0; k < slots; k++)
+            copy_columns(pla_row_at(pocket->rows, pocket->recent[k]), slot, run->bank);
+    batch->waiting = place + 1;
+    if (++pocket->waiting == slots)
+        judge_waiting(pocket);
 }
 
-/* Errors never rise here, so the accepted weights have as few as the best. */
-static void accept_or_undo(struct pla_pocket *pocket, struct pla_run *run)
+/* The one batch is the run's own bank. Errors never rise, so the accepted have as few as the best.
+ */
+static void accept_or_undo(struct pla_pocket *pocket)
 {
+    struct pla_run *const run = pocket->run;
     const struct pla_row row = pla_row_at(pocket->rows, run->row);
-    const double bound = pocket->errors - (pocket->accept == PLA_ACCEPT_BETTER);
-    const bool taken = pocket->totals[count_errors(pocket, run, 1, bound)] <= bound;
-    copy_columns(pocket, row, taken ? pocket->accepted : run->bank.weights, pocket->stride,
-                 taken ? run->bank.weights : pocket->accepted, pocket->stride);
-    if (taken)
-        keep_if_best(pocket, 0);
+    const struct pla_bank accepted = {pocket->accepted, run->bank.lines, run->bank.stride};
+    pocket->waiting = pocket->batches[0].waiting = 1;
+    judge_waiting(pocket);
+    if (pocket->batches[0].totals[0] <= pocket->bound)
+        copy_columns(row, accepted, run->bank);
+    else
+        copy_columns(row, run->bank, accepted);
     if (pocket->errors == 0 && run->state == PLA_RUNNING)
         run->state = PLA_CONVERGED;
 }
 
-void pla_pocket_consider(struct pla_pocket *pocket, struct pla_run *run)
+void pla_pocket_consider(struct pla_pocket *pocket)
 {
-    if (pocket->accept == PLA_ACCEPT_ANY)
-        add_candidate(pocket, run);
-    else
-        accept_or_undo(pocket, run);
+    (pocket->accept == PLA_ACCEPT_ANY ? add_candidate : accept_or_undo)(pocket);
+}
+
+static void open_batch(struct pla_pocket *pocket, struct pla_batch *batch, const double *costs)
+{
+    struct pla_bank bank = pocket->run->bank;
+    if (!pocket->accepted) {
+        bank.stride = pla_stride_for(pocket->batch_size * bank.lines);
+        bank.weights = pla_allocate_aligned(pocket->rows->width, bank.stride * sizeof(double));
+    }
+    pla_scorer_open(&batch->scorer, bank, pocket->run->classes);
+    batch->scorer.costs = costs;
+    batch->totals = pla_allocate_aligned(bank.stride, sizeof *batch->totals);
+    for (size_t slot = 0; !pocket->accepted && slot < pocket->batch_size; slot++)
+        copy_columns(every_column(pocket), slot_in(pocket, batch, slot), pocket->run->bank);
 }
 
 void pla_pocket_open(struct pla_pocket *pocket, struct pla_run *run, const struct pla_matrix *rows,
                      enum pla_accept accept, const double *costs)
 {
-    struct pla_bank bank = run->bank;
-    const size_t size = rows->width * bank.stride;
-    *pocket = (struct pla_pocket){.best = pla_duplicate(bank.weights, size, sizeof(double)),
-                                  .errors = pla_errors_of(&bank, run->classes, rows, costs),
+    const size_t size = rows->width * run->bank.stride, values = pla_matrix_size(rows);
+    /* Never by the number of threads, and never so many that they outweigh the rows. */
+    const bool many =
+        accept == PLA_ACCEPT_ANY && values >= VALUES_WORTH_THREADS &&
+        values / PLA_MOST_BATCHES >= rows->width * PLA_MAX(PLA_BATCH_LINES, run->bank.stride) * 2;
+    *pocket = (struct pla_pocket){.best = pla_duplicate(run->bank.weights, size, sizeof(double)),
+                                  .errors = pla_errors_of(&run->bank, run->classes, rows, costs),
+                                  .run = run,
                                   .rows = rows,
                                   .accept = accept,
-                                  .lines = bank.lines,
-                                  .stride = bank.stride,
-                                  .slots = PLA_MAX(PLA_POCKET_SLOTS / bank.lines, 1)};
-    if (accept == PLA_ACCEPT_ANY) {
-        bank.stride = pla_stride_for(pocket->slots * bank.lines);
-        bank.weights = pla_allocate(rows->width, bank.stride * sizeof(double));
-        for (size_t slot = 0; slot < pocket->slots; slot++)
-            copy_columns(pocket, every_column(pocket), bank.weights + slot * bank.lines,
-                         bank.stride, pocket->best, pocket->stride);
-    } else {
-        pocket->accepted = pla_duplicate(bank.weights, size, sizeof(double));
-    }
-    pla_scorer_open(&pocket->scorer, bank, run->classes);
-    pocket->scorer.costs = costs;
-    pocket->totals = pla_allocate(bank.stride, sizeof *pocket->totals);
+                                  .batch_count = many ? PLA_MOST_BATCHES : 1,
+                                  .batch_size = PLA_MAX(PLA_BATCH_LINES / run->bank.lines, 1)};
+    if (accept != PLA_ACCEPT_ANY)
+        pocket->accepted = pla_duplicate(run->bank.weights, size, sizeof(double));
+    for (size_t b = 0; b < pocket->batch_count; b++)
+        open_batch(pocket, &pocket->batches[b], costs);
     if (isinf(pocket->errors))
         run->state = PLA_OVERFLOWED;
 }
 
-void pla_pocket_close(struct pla_pocket *pocket, struct pla_run *run)
+void pla_pocket_close(struct pla_pocket *pocket)
 {
-    judge_waiting(pocket, run);
-    memcpy(run->bank.weights, pocket->best, pocket->rows->width * pocket->stride * sizeof(double));
-    if (pocket->accept == PLA_ACCEPT_ANY)
-        free(pocket->scorer.bank.weights);
-    pla_scorer_close(&pocket->scorer);
+    judge_waiting(pocket);
+    copy_columns(every_column(pocket), pocket->run->bank, best_bank(pocket));
+    for (size_t b = 0; b < pocket->batch_count; b++) {
+        if (!pocket->accepted)
+            free(pocket->batches[b].scorer.bank.weights);
+        pla_scorer_close(&pocket->batches[b].scorer);
+        free(pocket->batches[b].totals);
+    }
     free(pocket->best);
     free(pocket->accepted);
-    free(pocket->totals);
     free(pocket->hardest_first);
 }

@@ -7,20 +7,28 @@
 
 enum pla_accept { PLA_ACCEPT_ANY, PLA_ACCEPT_NO_WORSE, PLA_ACCEPT_BETTER };
 
-enum { PLA_POCKET_SLOTS = 32 };
+enum { PLA_BATCH_LINES = 32, PLA_MOST_BATCHES = 8 };
+
+/* Candidates that are scored together. */
+struct pla_batch {
+    struct pla_scorer scorer;
+    double *totals;
+    size_t waiting, leader, rows_counted;
+    bool overflowed;
+};
 
 struct pla_pocket {
     double *best; /* laid out as the run's bank */
     double errors;
 
+    struct pla_run *run;
     const struct pla_matrix *rows;
     enum pla_accept accept;
-    size_t lines, stride;     /* of one model */
-    struct pla_scorer scorer; /* of the candidates that wait in their slots */
-    size_t slots, waiting;
-    size_t recent[PLA_POCKET_SLOTS]; /* the row that each slot's candidate was updated on */
-    double *accepted;                /* the weights to go back to */
-    double *totals;
+    struct pla_batch batches[PLA_MOST_BATCHES];
+    size_t batch_count, batch_size, waiting;
+    uint32_t recent[PLA_MOST_BATCHES * PLA_BATCH_LINES]; /* the row of each slot's last update */
+    double bound;     /* a candidate with more errors is of no use */
+    double *accepted; /* the weights to go back to */
     uint32_t *hardest_first;
     uint64_t rows_counted;
     bool ranking_is_stale;
@@ -30,8 +38,8 @@ struct pla_pocket {
 void pla_pocket_open(struct pla_pocket *pocket, struct pla_run *run, const struct pla_matrix *rows,
                      enum pla_accept accept, const double *costs);
 /* Call after each update. It puts the weights back if the update is not accepted. */
-void pla_pocket_consider(struct pla_pocket *pocket, struct pla_run *run);
+void pla_pocket_consider(struct pla_pocket *pocket);
 /* Gives the run the best weights, and frees the pocket. */
-void pla_pocket_close(struct pla_pocket *pocket, struct pla_run *run);
+void pla_pocket_close(struct pla_pocket *pocket);
 
 #endif

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "base/rule.h"
+#include "learn/vectors.h"
 
 enum {
     ROWS_AT_ONCE = 4,       /* scored together in the hope that none is a mistake */
     MOST_REPEATS = 1 << 20, /* on one visit, so that a tiny rate cannot hang the run */
-    ALIGNMENT = 64,
 };
 
 void pla_run_open(struct pla_run *run, const struct pla_rule *rule, size_t classes)
@@ -28,7 +28,7 @@ void pla_run_open(struct pla_run *run, const struct pla_rule *rule, size_t class
 
 static bool enlarge(double **array, size_t size, size_t new_size)
 {
-    double *larger = aligned_alloc(ALIGNMENT, new_size * sizeof *larger);
+    double *larger = aligned_alloc(PLA_ALIGNMENT, new_size * sizeof *larger);
     if (!larger)
         return false;
     if (size)
@@ -86,7 +86,8 @@ static bool is_mistake(const struct pla_run *run, const struct pla_matrix *rows,
 static size_t check_exactly(struct pla_run *run, const struct pla_matrix *rows,
                             const uint32_t *list, size_t from, size_t to, struct pla_lead *lead)
 {
-    const size_t stride = run->bank.stride, most = rows->sparse ? 1 : ROWS_AT_ONCE;
+    const size_t stride = run->bank.stride;
+    const size_t most = rows->sparse ? 1 : stride > PLA_LANES ? ROWS_AT_ONCE / 2 : ROWS_AT_ONCE;
     while (from < to) {
         const size_t count = to - from < most ? 1 : most;
         const bool finite =
@@ -125,32 +126,34 @@ static size_t find_mistake(struct pla_run *run, const struct pla_matrix *rows, c
     return to;
 }
 
-static void add_row(const struct pla_run *run, double *line, struct pla_row row, double step)
+/* Adds step * y * x, or with several classes moves step * x from the rival to the true class. */
+static inline void add_step(const struct pla_run *run, double *weights,
+                            const struct pla_matrix *rows, size_t i, size_t rival, double step)
 {
-    const size_t stride = run->bank.stride;
-    if (stride == 1 && !row.columns)
-        run->kernels->add(line, step, row.values, row.size);
-    else
-        for (size_t k = 0; k < row.size; k++)
-            line[pla_column_at(row, k) * stride] += step * row.values[k];
-}
-
-static void move_line(const struct pla_run *run, size_t line, struct pla_row row, double step)
-{
-    add_row(run, run->bank.weights + line, row, step);
-    if (run->lag)
-        add_row(run, run->lag + line, row, step * (double)run->visits);
+    const struct pla_row row = pla_row_at(rows, i);
+    const size_t stride = run->bank.stride, truth = rows->classes[i];
+    if (run->classes > 2) {
+        for (size_t k = 0; k < row.size; k++) {
+            double *const column = weights + pla_column_at(row, k) * stride;
+            const double change = step * row.values[k];
+            column[truth] += change;
+            column[rival] -= change;
+        }
+    } else if (rows->sparse) {
+        pla_add_row(weights, step * pla_sign_at(rows, i), row);
+    } else {
+        run->kernels->add(weights, step * pla_sign_at(rows, i), row.values, row.size);
+    }
 }
 
 static void update(struct pla_run *run, const struct pla_matrix *rows, size_t i,
                    const struct pla_lead *lead)
 {
     const struct pla_rule *const rule = &run->rule;
-    const struct pla_row row = pla_row_at(rows, i);
     double step = rule->rate;
     if (rule->aggressive > 0) {
         /* PA-I of Crammer et al. (2006): just enough to reach the margin, but at most C. */
-        const double reach = pla_squared_length(row) * (run->classes == 2 ? 1 : 2);
+        const double reach = pla_squared_length(pla_row_at(rows, i)) * (run->classes == 2 ? 1 : 2);
         const double enough = (rule->margin - lead->size) / reach;
         step *= PLA_MIN(rule->aggressive, enough);
         if (!isfinite(reach))
@@ -158,12 +161,9 @@ static void update(struct pla_run *run, const struct pla_matrix *rows, size_t i,
     }
     if (rule->class_rates)
         step *= rule->class_rates[rows->classes[i]];
-    if (run->classes == 2) {
-        move_line(run, 0, row, step * pla_sign_at(rows, i));
-    } else {
-        move_line(run, rows->classes[i], row, step);
-        move_line(run, lead->rival, row, -step);
-    }
+    add_step(run, run->bank.weights, rows, i, lead->rival, step);
+    if (run->lag)
+        add_step(run, run->lag, rows, i, lead->rival, step * (double)run->visits);
     run->row = i;
     if (++run->updates == rule->updates && run->state == PLA_RUNNING)
         run->state = PLA_OUT_OF_UPDATES;

@@ -12,7 +12,7 @@ void pla_scorer_open(struct pla_scorer *scorer, struct pla_bank bank, size_t cla
     const size_t fitting = SCORES_IN_CACHE / bank.stride / FEWEST_IN_BATCH * FEWEST_IN_BATCH;
     *scorer = (struct pla_scorer){.bank = bank, .classes = classes};
     scorer->batch = PLA_MIN(PLA_MAX(fitting, FEWEST_IN_BATCH), MOST_IN_BATCH);
-    scorer->scores = pla_allocate(scorer->batch * bank.stride, sizeof *scorer->scores);
+    scorer->scores = pla_allocate_aligned(scorer->batch * bank.stride, sizeof *scorer->scores);
 }
 
 void pla_scorer_close(struct pla_scorer *scorer)

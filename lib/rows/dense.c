@@ -136,9 +136,8 @@ static const char *advice_for(const struct pla_reader *reader, size_t k)
     const struct pla_reading *const state = reader->state;
     if (reader->request.model && state->label == SIZE_MAX && k + 1 == state->layout.cells)
         return "if it is a label, the rows lack the bias column that plaaug adds";
-    if (state->line == state->layout.first_line && !state->layout.header.count)
-        return "correct it, name its column with -l or -x, or say --header yes if this line names "
-               "the columns";
+    if (state->line == state->layout.first_line)
+        return PLA_FIRST_ROW_ADVICE;
     return "correct it, or leave the column out with -x";
 }
 
@@ -149,7 +148,8 @@ static void spell_features(struct pla_reader *reader, const struct pla_cut *cut,
     struct pla_text *const spelled = &state->spelled;
     const char separator = (char)(reader->separator == PLA_BLANKS ? '\t' : reader->separator);
     const size_t from = spelled->size;
-    for (const struct pla_range *run = state->runs; run < state->runs + state->run_count; run++) {
+    for (size_t r = 0; r < state->run_count; r++) {
+        const struct pla_range *const run = &state->runs[r];
         const struct pla_span all = pla_cut_cells(cut, run->first, run->last);
         if (regular && state->kernels->respell(spelled->bytes + spelled->size, all, separator)) {
             spelled->size += all.size;

@@ -9,6 +9,10 @@ enum pla_header_choice { PLA_HEADER_AUTO, PLA_HEADER_YES, PLA_HEADER_NO };
 
 enum { PLA_MOST_TITLES = 100 };
 
+#define PLA_FIRST_ROW_ADVICE                                                                       \
+    "correct it, make its column the label with -l or leave it out with -x, or say --header yes "  \
+    "if this line names the columns"
+
 struct pla_layout {
     bool has_rows, sparse;
     char separator;

@@ -274,7 +274,7 @@ struct pla_bank pla_models_bank(const struct pla_models *models, const uint32_t 
     const struct pla_form *const form = &models->form;
     const size_t each = models->lines, lines = count * each, first = pla_first_index(form);
     struct pla_bank bank = {.lines = lines, .stride = pla_stride_for(lines)};
-    bank.weights = pla_allocate(rows->width, bank.stride * sizeof(double));
+    bank.weights = pla_allocate_aligned(rows->width, bank.stride * sizeof(double));
     for (size_t line = 0; line < lines; line++) {
         const struct pla_row row =
             pla_row_at(&models->weights, pla_listed(list, line / each) * each + line % each);

@@ -188,7 +188,7 @@ static bool take_lines(struct pla_reader *reader, char *text, size_t size)
     const bool blanks = reader->separator == PLA_BLANKS;
     PLA_RESERVE(state->starts, state->starts_room, size + PLA_SPARE_CELLS);
     PLA_RESERVE(state->ends, state->ends_room, size + PLA_SPARE_CELLS);
-    PLA_RESERVE(state->lines, state->lines_room, size);
+    PLA_RESERVE(state->lines, state->lines_room, size + 1);
     const char separator = (char)(reader->form.sparse ? ':' : blanks ? '\0' : reader->separator);
     const size_t lines = state->kernels->cut((struct pla_span){text, size}, separator, blanks,
                                              state->starts, state->ends, state->lines);
@@ -262,7 +262,7 @@ static void publish_block(struct pla_reader *reader)
     reader->block.classes += before;
     if (reader->form.sparse)
         reader->block.starts += before;
-    else if (before)
+    else if (before && state->values)
         reader->block.values += before * reader->form.width;
     if (reader->request.labelling == PLA_CLASSES && !reader->request.model)
         watch_bias(reader);

@@ -1,0 +1,106 @@
+/* Whether the lines held before the first row really were titles. */
+#include "rows/finder.h"
+
+bool pla_counts_from_zero(const struct pla_cells *cells, size_t first)
+{
+    size_t k = first;
+    double value;
+    while (k < cells->filled && pla_cell_number(pla_cell(cells, k), &value) &&
+           value == (double)(k - first) && !pla_holds(pla_cell(cells, k), '.'))
+        k++;
+    return k - first >= 3 && (k == cells->filled || (first && k + 1 == cells->filled &&
+                                                     pla_kind_of(pla_cell(cells, k)) == PLA_WORD));
+}
+
+/* Is the title in finder->held, which is as wide as the row, really a row with a fault in it? */
+static bool is_broken_row(struct pla_finder *finder)
+{
+    const struct pla_cells *const held = &finder->held;
+    if (held->filled != finder->layout->cells ||
+        (!pla_cell(held, 0).size && pla_counts_from_zero(held, 1)))
+        return false;
+    const struct pla_census census = pla_census_of(held, finder->layout->roles);
+    const struct pla_span label = pla_bare(pla_cell(held, finder->label));
+    if (held->filled == 1)
+        return pla_kind_of(label) != PLA_WORD;
+    bool broken = census.numbers || (pla_kind_of(label) == PLA_NUMBER && !pla_is_year(label)) ||
+                  pla_same(label, pla_bare(pla_cell(&finder->row, finder->label))) ||
+                  (!census.words && memchr(finder->layout->roles, PLA_FEATURE, held->filled));
+    for (size_t k = 0; k < held->filled; k++)
+        broken |= pla_is_year(pla_cell(held, k)) && pla_is_year(pla_cell(&finder->row, k));
+    return broken;
+}
+
+static bool fail_title(struct pla_finder *finder, size_t title, const uint8_t *roles)
+{
+    size_t k = 0;
+    while (k + 1 < finder->held.filled && ((roles && roles[k] != PLA_FEATURE) ||
+                                           pla_kind_of(pla_cell(&finder->held, k)) == PLA_NUMBER))
+        k++;
+    if (pla_kind_of(pla_cell(&finder->held, k)) == PLA_NUMBER || (roles && roles[k] != PLA_FEATURE))
+        return pla_fail_at(finder->fault, finder->input->name, finder->layout->title_lines[title],
+                           "\"%s\" is neither a title nor a row like those after it; correct it, "
+                           "or begin it with \"#\"",
+                           PLA_SHOW_STRING(finder->layout->titles.items[title]));
+    return pla_fail_number(finder->fault, finder->input->name, finder->layout->title_lines[title],
+                           k + 1, pla_cell(&finder->held, k), PLA_FIRST_ROW_ADVICE);
+}
+
+bool pla_judge_titles(struct pla_finder *finder)
+{
+    const struct pla_layout *const layout = finder->layout;
+    const size_t count = layout->titles.count;
+    if (finder->header != PLA_NO_TITLE && finder->choice == PLA_HEADER_AUTO) {
+        pla_split_title(finder, finder->header);
+        if (is_broken_row(finder))
+            return fail_title(finder, finder->header, layout->roles);
+    }
+    for (size_t title = 0; title < count; title++) {
+        pla_split_title(finder, title);
+        const struct pla_census census = pla_census_of(&finder->held, NULL);
+        const bool after_header = finder->header != PLA_NO_TITLE && title > finder->header;
+        if (title != finder->header && census.numbers > (after_header ? 0 : census.words))
+            return fail_title(finder, title, NULL);
+    }
+    /* Taking a header that is one name out for a title would shift every column's meaning. */
+    const size_t names = finder->held.filled;
+    if (count && finder->header == PLA_NO_TITLE && layout->separator != PLA_BLANKS && names > 1 &&
+        (names == layout->cells + 1 || names + 1 == layout->cells) &&
+        pla_census_of(&finder->held, NULL).words == names &&
+        !strstr(layout->titles.items[count - 1], ", "))
+        return pla_fail_at(finder->fault, finder->input->name, layout->first_line,
+                           "the row has %zu columns, but line %llu names %zu; correct one of them, "
+                           "or begin that line with \"#\"",
+                           layout->cells, (unsigned long long)layout->title_lines[count - 1],
+                           names);
+    return true;
+}
+
+bool pla_judge_rowless(struct pla_finder *finder)
+{
+    struct pla_layout *const layout = finder->layout;
+    const size_t count = layout->titles.count;
+    struct pla_census census = {0};
+    size_t title = 0;
+    for (; title < count; title++) {
+        layout->separator =
+            pla_guess_separator(finder, pla_span_of(layout->titles.items[title]), &census);
+        if (census.numbers || title + 1 == count)
+            break;
+    }
+    if (count == 0 || (count == 1 && (finder->choice == PLA_HEADER_YES ||
+                                      (layout->separator != PLA_BLANKS && !census.numbers))))
+        return true;
+    title = census.numbers ? title : count > 1;
+    /* As a row, with the title before it as its header, it shows which cell is at fault. */
+    struct pla_names titles = layout->titles;
+    finder->line.size = 0;
+    pla_put_string(&finder->line, titles.items[title]);
+    layout->first_line = layout->title_lines[title];
+    layout->titles.count = title;
+    const bool adopted =
+        pla_adopt(finder, pla_guess_separator(finder, pla_text_span(&finder->line), &census));
+    layout->titles = titles;
+    pla_split_title(finder, title);
+    return adopted && fail_title(finder, title, layout->cells > 1 ? layout->roles : NULL);
+}
