@@ -1,0 +1,10 @@
+#!/bin/sh
+# Setosa (+1) against versicolor on sepal and petal length.
+# Writes iris.svg, which shows every correction in turn when a browser opens it.
+set -eu
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+grep -v virginica "$(dirname "$0")/iris.csv" | plaaug -x sepal_width,petal_width >"$work/rows"
+platrain -v --labels versicolor,setosa --zero negative --trace "$work/trace" "$work/rows"
+plaplot -w "$work/trace" --title 'PLA learns setosa from versicolor' "$work/rows" >iris.svg
