@@ -1,0 +1,60 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016
+# Each script in examples/ teaches what it says it does.
+load common
+
+@test "demo.sh draws, and ends with no error" {
+    "$ROOT/examples/demo.sh" >shown
+    grep -qF '*****' shown
+    tail -n 1 shown | is 'Its error: 0'
+}
+
+@test "iris.sh animates the ten corrections" {
+    "$ROOT/examples/iris.sh" | weights | is '2 3.3999999999999977 -9.100000000000001'
+    grep -c 'corrected\. ' iris.svg | is 10
+}
+
+@test "clouds.sh finds a line between the clouds" {
+    "$ROOT/examples/clouds.sh" >w 2>said
+    table '-1.7 1.6 / 1.3 -1.5' | plaaug | plapredict w | is '1 / -1'
+    grep -Eq '>[12]?[0-9] of 840 rows wrong' clouds.svg
+}
+
+@test "noisy.sh: the pocket beats PLA's last line" {
+    "$ROOT/examples/noisy.sh" | xargs | holds 'NF == 8 && $4 < $2 && $4 < 0.15 && $6 != $8'
+    [[ -s last.svg && -s pocket.svg && -s no-worse-zeros.svg && -s no-worse-ones.svg ]]
+}
+
+@test "curves.sh: PLA fails, and succeeds after plaphi" {
+    "$ROOT/examples/curves.sh" 2>&1 | grep -Eo 'not separable|: converged' | xargs |
+        is 'not separable : converged not separable : converged'
+    cat xor.svg circle.svg | grep -c '>0 of 150 rows wrong' | is 2
+}
+
+@test "homework.sh keeps within Novikoff's bound, and gives the published mean" {
+    "$ROOT/examples/homework.sh" | xargs | holds '$2 > 0 && $2 < $4 && $4 <= $6'
+    grep -q 'class="bar"' updates.svg
+    [[ -z ${PLA_DATA:-} ]] ||
+        "$ROOT/examples/homework.sh" "$PLA_DATA/hw1_15_train.dat" | xargs | holds '$2 > 38.5 && $2 < 41.5'
+}
+
+@test "crossvalidate.sh finds few errors on iris, and half on coin flips" {
+    "$ROOT/examples/crossvalidate.sh" | tail -n 1 | holds '$2 < 0.12'
+    plagen -n 600 -d 60 --noise 0.5 >rows
+    "$ROOT/examples/crossvalidate.sh" rows 3 | xargs | holds 'NF == 11 && $NF > 0.43'
+}
+
+@test "dual.sh gives the book's counts" {
+    "$ROOT/examples/dual.sh" | is 'row 1 alpha 2 / row 2 alpha 0 / row 3 alpha 5 / weights -3 1 1'
+}
+
+@test "and.c learns AND" {
+    "$ROOT/.build/examples/and" | is 'weights -4 3 2 / classes 0 0 0 1'
+}
+
+@test "the library returns its errors, and gives the tools' weights" {
+    library >got
+    xor_rows | plaaug | platrain -e 7 -r 0.1 -a --order reshuffle -s 5 >wanted
+    table '0 0 0 / 0 1 1 / 1 0 2 / 1 1 2' | plaaug | platrain -m >>wanted
+    same_numbers wanted got
+}

@@ -1,0 +1,101 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016,SC2086
+# What every tool does about options, files and outputs that fail.
+load common
+
+# A working command for each tool, on the files that it makes.
+commands() {
+    and_rows | plaaug >rows
+    echo -4 3 2 >w
+    table 'plaaug rows / plaphi rows / plascale --unit rows / platrain rows / plapocket rows / plamargin rows / plapredict w rows / plaerr w rows / plaplot rows / plamix w / plagen'
+}
+
+@test "every tool has --help and --version, and is silent when all is well" {
+    commands >list
+    cut -d ' ' -f 1 list | sort | cmp - <(tools)
+    while read -r tool operands; do
+        $tool $operands 2>err >out
+        [[ -s out && ! -s err ]]
+        $tool -h >help
+        grep -q "^usage: $tool" help
+        grep -q "^Example: .*$tool" help
+        PLA_CPU=portable PLA_THREADS=3 $tool --version | grep -Ex "$tool [0-9.]+ \(cpu portable, threads 3\)"
+        exits 2 "^$tool: unknown.*--nonsense" $tool --nonsense
+    done <list
+}
+
+@test "values out of range are usage errors" {
+    while read -r command; do
+        exits 2 'takes|must be|needs|PLA_CPU|name the model|exactly one' env $command </dev/null
+    done < <(table 'platrain -e -1 / platrain -e 1.5 / platrain -n 99999999999999999999 / platrain -r 0 / platrain -r nan / platrain -k 0 / platrain --order x / platrain --margin -1 / platrain -e / plaaug -b 0 / plaaug -l 0 / plaphi -d 0 / plaphi --gamma 2 / plagen --noise 2 / plagen --blob a:1 / plaplot --step 1 / plapredict / plascale / PLA_CPU=x plaaug / PLA_THREADS=0 plaaug')
+}
+
+@test "a full disk is an error" {
+    [[ -w /dev/full ]] || skip "there is no /dev/full"
+    commands >list
+    while read -r command; do
+        refuses 'cannot write stdout: No space' sh -c "$command >/dev/full"
+    done <list
+    for option in --trace --stats; do
+        refuses 'cannot write /dev/full' platrain $option /dev/full rows
+        [[ ! -s out ]]
+    done
+    refuses 'cannot write /dev/full' plascale --save /dev/full rows
+}
+
+@test "a file that fills up half way never passes for a whole one" {
+    random_rows 1 200 20 | plaaug >rows
+    refuses 'cannot write' bash -c 'ulimit -f 2; plapocket -n 9 -k 50 rows >w'
+    refuses '^plaerr: w:' plaerr w rows
+    refuses 'cannot write' bash -c 'ulimit -f 2; plaphi rows >some'
+    refuses '^platrain: some:' platrain some
+}
+
+@test "a closed standard output is an error" {
+    commands >list
+    while read -r command; do
+        refuses 'cannot write stdout' sh -c "$command >&-"
+    done <list
+}
+
+@test "a reader that goes away is met quietly, also where SIGPIPE is ignored" {
+    echo 0 1 1 >w
+    for trap in '' 'trap "" PIPE;'; do
+        sh -c "$trap plagen -n 1000000000 | plaphi -d 1 | plaaug | plapredict w | head -n 1" >out 2>err
+        [[ -s out && ! -s err ]]
+    done
+}
+
+@test "a missing file, a directory and an unreadable file are named" {
+    mkdir folder
+    commands | grep -v plagen >list
+    while read -r command; do
+        refuses 'missing: No such file' ${command% *} missing
+        refuses 'folder: Is a directory' ${command% *} folder
+        refuses 'stdin: Bad file' sh -c "${command% *} 0>>written"
+    done <list
+    chmod 0 rows
+    [[ -r rows ]] || refuses 'rows: Permission denied' platrain rows
+}
+
+@test "an output that names an input is refused, and nothing is lost" {
+    commands >list
+    cp rows copy
+    ln rows link
+    exits 2 'would overwrite' platrain --trace rows rows
+    exits 2 'would overwrite' platrain --stats link <rows
+    exits 2 'would overwrite' plapocket -i w --trace w rows
+    exits 2 'would overwrite' plamargin --stats rows rows
+    exits 2 'would overwrite' plascale --save ./rows rows
+    exits 2 'is an input' sh -c 'plaaug rows >>rows'
+    exits 2 'same file' platrain --trace both --stats both rows
+    exits 2 'read only once' plaerr - <w
+    cmp rows copy
+    is '-4 3 2' <w
+}
+
+@test "a lack of memory is an error, and gives no model" {
+    need_plain_build
+    refuses 'out of memory' sh -c 'yes 1 2 3 4 5 6 7 1 | (ulimit -v 100000; platrain)'
+    [[ ! -s out ]]
+}

@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016
+# The same bytes come out on every CPU path and with any number of threads.
+load common
+
+same_everywhere() {
+    local cpu threads=1
+    PLA_CPU=portable PLA_THREADS=1 bash -o pipefail -c "$1" >wanted
+    [[ -s wanted ]]
+    for cpu in $(cpu_paths); do
+        PLA_CPU=$cpu PLA_THREADS=$((threads += 2)) bash -o pipefail -c "$1" | cmp - wanted || fail "$cpu: $1"
+    done
+}
+
+# Rows whose scores nearly cancel, so that the order of a sum decides its sign.
+near_ties() {
+    random_rows "$1" 1500 19 2 ties | awk -v scale="$2" '
+        { for (j = 1; j < NF; j++) printf "%.17g ", $j * scale * (j % 3 == 0 ? 0.1 : j % 3 == 1 ? 0.3 : 1e-16)
+          print $NF }'
+}
+
+@test "near-ties, also beyond float32's range, give the reference's weights" {
+    for scale in 1 1e45 1e140 1e-50 1e-160; do
+        near_ties 1 $scale >rows
+        same_everywhere 'platrain -e 4 rows'
+        same_numbers wanted <(awk -v epochs=4 -f "$ROOT/tests/reference.awk" rows)
+        same_everywhere 'plapocket -n 200 rows; platrain -e 30 --order shuffle rows'
+    done
+}
+
+@test "a sign that only the left-to-right sum gives is the one used" {
+    # Left to right the ones are lost against 1e16, and the score is -1. In lanes it is 13.
+    echo 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 >w
+    echo 1 1e16 1 1 1 1 1 1 1 1 1 1 1 1 1 -1e16 -1 -1 >rows
+    same_everywhere 'platrain -i w -e 2 rows'
+    cmp w wanted
+    same_everywhere 'cat w w w | plaerr - rows'
+    is '0 / 0 / 0' <wanted
+}
+
+@test "trials and the pocket" {
+    plagen -n 15000 -d 20 --noise 0.05 | plaaug >rows
+    same_everywhere 'plapocket -n 700 -k 2 --stats - rows; plapocket -n 700 --balance rows'
+    random_rows 1 60 5 5 | plaaug >rows
+    same_everywhere 'platrain -m -a -e 5 --order reshuffle -k 300 --stats - rows'
+}
+
+@test "the filters" {
+    same_everywhere 'plagen -n 20000 -d 3 --noise 0.1'
+    mv wanted rows
+    same_everywhere 'plaphi -d 3 rows; plaphi --rbf 9 rows; plascale --save s rows; plascale --unit rows'
+}
+
+@test "the geometry and the pictures" {
+    random_rows 1 200 5 2 reals 0 | plaaug >rows
+    same_everywhere 'plamargin --stats - rows; platrain -n 9 -t trace rows; plaplot -w trace rows'
+    random_rows 1 25 4 2 reals 0.6 | plaaug >rows
+    same_everywhere 'plapocket --refine rows'
+}
+
+@test "a seed means the same run on every machine and libc" {
+    # These pin the generator: changing them would change every user's seeded results.
+    plagen -n 2 -s 7 | is '-0.444562 0.963478 1 / 0.941818 0.034374 1'
+    and_rows | plaaug | platrain --order reshuffle -i random -s 7 | is '-2.212908621021289 1.9406339806084199 1.225703038073169'
+}
