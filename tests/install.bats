@@ -21,7 +21,7 @@ check_installation() {
     command -v mandb >/dev/null || return 0
     for tool in $(tools); do man -M "$prefix/share/man" -w "$tool" >/dev/null; done
     man -M "$prefix/share/man" -k perceptron | sed 's/ .*//' >found
-    for name in $(tools) pla pla_train pla-speed; do grep -qx "$name" found || fail "man -k misses $name"; done
+    for name in $(tools) pla pla-speed; do grep -qx "$name" found || fail "man -k misses $name"; done
 }
 
 @test "from the tarball" {

@@ -84,6 +84,8 @@ struct pla_decimal pla_shortest(double value);
 
 /* Each writes at `out` and returns the end. The value must be finite. */
 char *pla_print_number(char *out, double value);
+/* A space follows each, and if there are indexes, "index:" comes before it. */
+char *pla_print_numbers(char *out, const double *values, const uint32_t *indexes, size_t count);
 char *pla_print_index(char *out, uint32_t index); /* below 10^8 */
 
 #endif

@@ -7,7 +7,9 @@
 #define TEN_TO_THE_8 UINT64_C(100000000)
 #define TEN_TO_THE_16 (TEN_TO_THE_8 * TEN_TO_THE_8)
 
-enum { LAST_EXACT_POWER = 55 };
+#define INLINE static inline __attribute__((always_inline))
+
+enum { LAST_EXACT_POWER = 55, BATCH = 32 };
 
 /* The whole part of power * factor / 2^128, made odd if a fraction was lost. */
 static uint64_t scale_to_odd(pla_wide power, uint64_t factor)
@@ -22,7 +24,7 @@ static uint64_t scale_to_odd(pla_wide power, uint64_t factor)
  * so it holds at most one multiple of ten, which is then the answer, and at least one integer.
  * The scaled quantities are in quarters.
  */
-struct pla_decimal pla_shortest(double value)
+INLINE struct pla_decimal shortest(const struct pla_power *powers, double value)
 {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -35,7 +37,7 @@ struct pla_decimal pla_shortest(double value)
     /* floor(log10) of the interval's width, which is 2^q or three quarters of that. */
     const int k = (q * 1262611 - (narrow_below ? 524031 : 0)) >> 22;
     const int shift = q + pla_binary_exponent(-k) + 1;
-    const struct pla_power below = pla_powers_of_ten()[-k];
+    const struct pla_power below = powers[-k];
     const pla_wide power =
         ((pla_wide)below.high << 64 | below.low) + (k > 0 || -k > LAST_EXACT_POWER);
 
@@ -51,8 +53,13 @@ struct pla_decimal pla_shortest(double value)
     return (struct pla_decimal){(tens & take_tens) | ((units + above) & ~take_tens), k};
 }
 
+struct pla_decimal pla_shortest(double value)
+{
+    return shortest(pla_powers_of_ten(), value);
+}
+
 /* Eight digit values, one a byte, first digit lowest: halves, then quarters, then eighths. */
-static uint64_t spread_digits(uint64_t number)
+INLINE uint64_t spread_digits(uint64_t number)
 {
     const uint64_t fours = number / 10000 | (number % 10000) << 32;
     const uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
@@ -70,14 +77,13 @@ char *pla_print_index(char *out, uint32_t index)
     return out + 8 - zeros;
 }
 
-/* Seventeen digits as text, of which `count` matter. The value is first.rest * 10^exponent. */
+/* A number on its way to text: first.upper lower * 10^exponent, in seventeen digits. */
 struct figures {
-    char first;
-    pla_wide rest;
-    int count, exponent;
+    uint64_t first, upper, lower;
+    int exponent;
 };
 
-static struct figures figures_of(struct pla_decimal decimal)
+INLINE struct figures split_digits(struct pla_decimal decimal)
 {
     while (decimal.digits < TEN_TO_THE_16 / 10) {
         decimal.digits *= 10;
@@ -85,13 +91,8 @@ static struct figures figures_of(struct pla_decimal decimal)
     }
     const bool sixteen = decimal.digits < TEN_TO_THE_16;
     const uint64_t digits = decimal.digits * (1 + 9 * (uint64_t)sixteen);
-    const uint64_t upper = spread_digits(digits / TEN_TO_THE_8 % TEN_TO_THE_8);
-    const uint64_t lower = spread_digits(digits % TEN_TO_THE_8);
-    const int zeros = lower   ? __builtin_clzll(lower) / 8
-                      : upper ? 8 + __builtin_clzll(upper) / 8
-                              : 16;
-    return (struct figures){(char)('0' + digits / TEN_TO_THE_16),
-                            (pla_wide)(lower | ZERO_DIGITS) << 64 | upper | ZERO_DIGITS, 17 - zeros,
+    const uint64_t first = digits / TEN_TO_THE_16, nine = digits / TEN_TO_THE_8;
+    return (struct figures){first, nine - first * TEN_TO_THE_8, digits - nine * TEN_TO_THE_8,
                             decimal.exponent + 16 - sixteen};
 }
 
@@ -111,29 +112,100 @@ static char *put_exponent(char *out, int exponent)
     return pla_print_index(out + 2 + (size < 10), size);
 }
 
-char *pla_print_number(char *out, double value)
+/* The upper and lower digits have been spread. */
+INLINE char *lay_out(char *out, struct figures figures)
 {
-    *out = '-';
-    out += signbit(value) != 0;
-    const double size = fabs(value);
-    if (size < 1e8 && size == (uint32_t)size)
-        return pla_print_index(out, (uint32_t)size);
-
-    const struct figures figures = figures_of(pla_shortest(size));
+    const char first = (char)('0' + figures.first);
+    const pla_wide rest =
+        (pla_wide)(figures.lower | ZERO_DIGITS) << 64 | figures.upper | ZERO_DIGITS;
+    const int count = figures.lower   ? 17 - __builtin_clzll(figures.lower) / 8
+                      : figures.upper ? 9 - __builtin_clzll(figures.upper) / 8
+                                      : 1;
     const bool scientific = figures.exponent < -4 || figures.exponent > 15;
     const int exponent = scientific ? 0 : figures.exponent;
     if (exponent > 0) {
-        out[0] = figures.first;
-        put_sixteen(out + 1, figures.rest);
+        out[0] = first;
+        put_sixteen(out + 1, rest);
         out[exponent + 1] = '.';
-        put_sixteen(out + exponent + 2, figures.rest >> 8 * exponent);
-        return out + (figures.count > exponent + 1 ? figures.count : exponent) + 1;
+        put_sixteen(out + exponent + 2, rest >> 8 * exponent);
+        return out + (count > exponent + 1 ? count : exponent) + 1;
     }
     /* "d.ddd" and "0.00dddd" differ only in where the first digit goes, so neither branches. */
     const uint64_t zeros_and_point = ZERO_DIGITS ^ (uint64_t)('0' ^ '.') << 8;
     memcpy(out, &zeros_and_point, 8);
-    out[(exponent < 0) - exponent] = figures.first;
-    put_sixteen(out + 2 - exponent, figures.rest);
-    out += figures.count + 1 - exponent;
-    return scientific ? put_exponent(out - (figures.count == 1), figures.exponent) : out;
+    out[(exponent < 0) - exponent] = first;
+    put_sixteen(out + 2 - exponent, rest);
+    out += count + 1 - exponent;
+    return scientific ? put_exponent(out - (count == 1), figures.exponent) : out;
+}
+
+/* Everyday numbers need no search: whole ones, and those like 0.25 that fit "d.ddddddd". */
+enum shape { WHOLE, SHORT, LONG };
+
+INLINE uint32_t short_digits(double size)
+{
+    return (uint32_t)(size * 1e7 + 0.5); /* NOLINT(bugprone-incorrect-roundings): it is checked */
+}
+
+INLINE enum shape shape_of(double size)
+{
+    if (size < 1e8 && size == (uint32_t)size)
+        return WHOLE;
+    return size >= 1e-4 && size < 10 && short_digits(size) / 1e7 == size ? SHORT : LONG;
+}
+
+INLINE char *lay_out_short(char *out, double size)
+{
+    const uint64_t digits = spread_digits(short_digits(size)), text = digits | ZERO_DIGITS;
+    memcpy(out + 1, &text, sizeof text);
+    out[0] = (char)text;
+    out[1] = '.';
+    return out + 9 - __builtin_clzll(digits) / 8;
+}
+
+/* Each step is one long chain, so it is done for the whole batch before the next step is. */
+static char *print_batch(char *out, const double *values, const uint32_t *indexes, size_t count)
+{
+    const struct pla_power *const powers = pla_powers_of_ten();
+    struct pla_decimal decimals[BATCH];
+    struct figures figures[BATCH];
+    enum shape shapes[BATCH];
+    size_t longs = 0;
+    for (size_t k = 0; k < count; k++) {
+        shapes[k] = shape_of(fabs(values[k]));
+        if (shapes[k] == LONG)
+            decimals[longs++] = shortest(powers, values[k]);
+    }
+    for (size_t k = 0; k < longs; k++)
+        figures[k] = split_digits(decimals[k]);
+    for (size_t k = 0; k < longs; k++) {
+        figures[k].upper = spread_digits(figures[k].upper);
+        figures[k].lower = spread_digits(figures[k].lower);
+    }
+    const struct figures *next = figures;
+    for (size_t k = 0; k < count; k++) {
+        if (indexes) {
+            out = pla_print_index(out, indexes[k]);
+            *out++ = ':';
+        }
+        *out = '-';
+        out += signbit(values[k]) != 0;
+        out = shapes[k] == LONG    ? lay_out(out, *next++)
+              : shapes[k] == SHORT ? lay_out_short(out, fabs(values[k]))
+                                   : pla_print_index(out, (uint32_t)fabs(values[k]));
+        *out++ = ' ';
+    }
+    return out;
+}
+
+char *pla_print_numbers(char *out, const double *values, const uint32_t *indexes, size_t count)
+{
+    for (size_t k = 0; k < count; k += BATCH)
+        out = print_batch(out, values + k, indexes ? indexes + k : NULL, PLA_MIN(count - k, BATCH));
+    return out;
+}
+
+char *pla_print_number(char *out, double value)
+{
+    return print_batch(out, &value, NULL, 1) - 1;
 }

@@ -10,7 +10,8 @@ INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
 {
     const words places =
         (words){0, 1, 2, 3, 4, 5, 6, 7} * EACH_BYTE(8) + UINT64_C(0x0706050403020100);
-    __m512i packed = _mm512_maskz_compress_epi8(bits, (__m512i)places);
+    /* Not the zeroing form, which on AMD waits for whatever last wrote its register. */
+    __m512i packed = _mm512_mask_compress_epi8((__m512i)places, bits, (__m512i)places);
     int left = __builtin_popcountll(bits);
     do {
         const __m512i widened = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));

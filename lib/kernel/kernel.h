@@ -11,6 +11,7 @@
 enum {
     PLA_MARGIN_BYTES = 128, /* that text kernels may read before and after their text */
     PLA_SPARE_CELLS = 80,   /* that they may use past the end of each array */
+    PLA_CELLS_AT_ONCE = 32, /* the most that `convert` reads together */
     PLA_LANES = 8,          /* weights are padded with zeros to a multiple of this */
 };
 

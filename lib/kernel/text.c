@@ -1,4 +1,6 @@
 /* Finding all the cells of a block first lets them be converted a vector at a time. */
+#include <math.h>
+
 #include "base/number.h"
 #include "kernel/kernel.h"
 #include "kernel/vector.h"
@@ -37,13 +39,15 @@ static size_t cut(struct pla_span text, char separator, bool blanks, uint32_t *s
         started += (size_t)__builtin_popcountll(start_bits);
         ended += (size_t)__builtin_popcountll(end_bits);
     }
-    /* The converter's last vector may reach past the cells. */
-    memset(starts + ended, 0, PLA_LANES * sizeof *starts);
-    memset(ends + ended, 0, PLA_LANES * sizeof *ends);
+    /* The converter may reach past the cells. */
+    memset(starts + ended, 0, PLA_CELLS_AT_ONCE * sizeof *starts);
+    memset(ends + ended, 0, PLA_CELLS_AT_ONCE * sizeof *ends);
     return line_count;
 }
 
-enum { MOST_WORDS = 3 };
+/* Each step is one long chain, so it is done for a group of vectors before the next step is. */
+enum { MOST_WORDS = 3, GROUP = 4, LAST_EXACT_POWER = 22 };
+#define FOR_GROUP(g) UNROLLED for (int g = 0; g < GROUP; g++)
 
 /*
  * A vector of cells, without their signs. Each is right-aligned in up to three words, of which
@@ -52,6 +56,7 @@ enum { MOST_WORDS = 3 };
 struct cells {
     words word[MOST_WORDS + 1];
     integers size, exponent;
+    words sign, digits;
     words bad; /* all ones where the cell is left to the scalar parser */
 };
 
@@ -99,87 +104,156 @@ INLINE void strip_mark(struct cells *cells, int word_count, char mark)
         (seen & (words)(decimals == 0)) | (words)(cells->size + (integers)seen - decimals < 1);
 }
 
-/*
- * Digits below 2^52 and a small power of ten are both exact, so their quotient is correctly
- * rounded. Other lanes are rounded one by one. Returns the lanes that could not be.
- */
-INLINE unsigned round_cells(const struct cells *cells, words digits, words sign, double *values)
+INLINE void take_sign(struct cells *cells, const char *text, const uint32_t *starts,
+                      const uint32_t *ends)
 {
-    const words places = (words)-cells->exponent;
-    const doubles exact = (doubles)(digits | UINT64_C(0x4330000000000000)) - 0x1p52;
-    store(values, (doubles)((words)(exact / power_of_ten(places)) | sign));
-    unsigned hard = lane_bits((words)((digits >> 52 | places >> 4) != 0) & ~cells->bad);
-    if (!hard)
-        return 0;
-    const struct pla_power *const powers = pla_powers_of_ten();
-    UNROLLED
-    for (int i = 0; i < LANES; i++) {
-        const struct pla_decimal decimal = {digits[i], (int)cells->exponent[i]};
-        double size;
-        if (pla_round_decimal(powers, decimal, &size)) {
-            const uint64_t bits = pla_load_word((const char *)&size) | sign[i];
-            memcpy(&values[i], &bits, sizeof bits);
-            hard &= ~(1U << i);
-        }
-    }
-    return hard;
+    const words first = gather(text, starts) & 0xff, minus = (words)(first == '-');
+    cells->sign = minus & SIGN_BIT;
+    cells->size = (integers)(widen(ends) - widen(starts) + (minus | (words)(first == '+')));
+    /* A label can have any length without slowing the numbers beside it. */
+    cells->bad = (words)(((integers)first > '9') | (first == '"') |
+                         ((words)cells->size - 1 >= 8 * MOST_WORDS));
 }
 
-INLINE unsigned convert_words(const char *text, const uint32_t *ends, integers size, words sign,
-                              char mark, double *values, int word_count)
+INLINE void take_words(struct cells *cells, int word_count, const char *text, const uint32_t *ends)
 {
-    struct cells cells = {.size = size, .bad = (words)(size > 8 * MOST_WORDS)};
     UNROLLED
     for (int k = 0; k < word_count; k++) {
         const int bytes_back = 8 * (k + 1);
-        const integers padding = (bytes_back - size) * 8;
-        cells.word[k] = (gather(text - bytes_back, ends) ^ EACH_BYTE('0')) &
-                        shift_up(~(words){0}, (words)(padding & (padding > 0)));
+        const integers padding = (bytes_back - cells->size) * 8;
+        cells->word[k] =
+            (gather(text - bytes_back, ends) ^ EACH_BYTE('0')) &
+            shift_up(~(words){0}, (words)(word_count == 1 ? padding : padding & (padding > 0)));
     }
-    if (word_count > 1)
-        strip_exponent(&cells, word_count);
-    strip_mark(&cells, word_count, mark);
-
-    words digits = {0}, strays = {0};
-    UNROLLED
-    for (int k = word_count - 1; k >= 0; k--) {
-        strays |= non_digits(cells.word[k]);
-        digits = digits * 100000000 + eight_digits(cells.word[k]);
-    }
-    /* Only 19 digits are sure to fit a word. */
-    strays |= cells.word[2] << 24;
-    cells.bad |= (words)(strays != 0);
-    return lane_bits(cells.bad) | (values ? round_cells(&cells, digits, sign, values) : 0);
+    cells->word[word_count] = (words){0};
+    cells->exponent = (integers){0};
 }
 
-/* Returns the lanes that it could not convert. */
-INLINE unsigned convert_vector(const char *text, const uint32_t *starts, const uint32_t *ends,
-                               char mark, double *values)
+INLINE void join_digits(struct cells *cells, int word_count)
 {
-    const words first = gather(text, starts) & 0xff;
-    const words minus = (words)(first == '-'), sign = minus & SIGN_BIT;
-    const integers size = (integers)(widen(ends) - widen(starts) + (minus | (words)(first == '+')));
-    if (!lane_bits((words)(8 - size)))
-        return convert_words(text, ends, size, sign, mark, values, 1);
-    /* A label can have any length without slowing the numbers beside it. */
-    const integers longest = size & ((integers)first <= '9') & (first != '"');
-    const unsigned labels = lane_bits((words)(longest != size));
-    if (!lane_bits((words)(8 - longest)))
-        return labels | convert_words(text, ends, size, sign, mark, values, 1);
-    if (!lane_bits((words)(16 - longest)))
-        return labels | convert_words(text, ends, size, sign, mark, values, 2);
-    return labels | convert_words(text, ends, size, sign, mark, values, 3);
+    /* Only 19 digits are sure to fit a word. */
+    words strays = word_count == MOST_WORDS ? cells->word[2] << 24 : (words){0};
+    cells->digits = (words){0};
+    UNROLLED
+    for (int k = word_count - 1; k >= 0; k--) {
+        strays |= non_digits(cells->word[k]);
+        cells->digits = cells->digits * 100000000 + eight_digits(cells->word[k]);
+    }
+    cells->bad |= (words)(strays != 0);
+}
+
+#define TWO_TO_THE_52 UINT64_C(0x4330000000000000)
+#define TWO_TO_THE_84 UINT64_C(0x4530000000000000)
+#define HIDDEN_BIT (UINT64_C(1) << 52)
+
+/* Up to eight digits and their power of ten are exact, so the quotient is correctly rounded. */
+INLINE words round_short(const struct cells *cells)
+{
+    return (words)(((doubles)(cells->digits | TWO_TO_THE_52) - 0x1p52) /
+                   power_of_ten((words)-cells->exponent));
+}
+
+/*
+ * With more digits the quotient m * 2^e may be one out. If the power of ten is exactly p * 2^f,
+ * then digits * 2^(-e - f) - m * p is p times the error in m. That is small, so it is exact modulo
+ * 2^64.
+ */
+INLINE words round_long(const struct cells *cells, words *unsure)
+{
+    const words digits = cells->digits, places = (words)-cells->exponent;
+    const doubles nearest = ((doubles)(digits >> 32 | TWO_TO_THE_84) - (0x1p84 + 0x1p52)) +
+                            (doubles)((digits & UINT32_MAX) | TWO_TO_THE_52);
+    const doubles power = power_of_ten(places >> 1) * power_of_ten(places - (places >> 1));
+    const words bits = (words)(nearest / power), nonzero = (words)(digits != 0);
+    const words m = (bits % HIDDEN_BIT) | HIDDEN_BIT, p = ((words)power % HIDDEN_BIT) | HIDDEN_BIT;
+    const words shift = 2 * 1075 - (bits >> 52) - ((words)power >> 52);
+    const integers twice = (integers)((shift_up(digits, shift) - m * p) * 2 & nonzero);
+    const integers below = twice < 0, size = (twice ^ below) - below;
+    /* Ties, and the narrower spacing just below a power of two, are for the slow way. */
+    *unsure = (words)((places > LAST_EXACT_POWER) | (size == (integers)p) |
+                      (size >= (integers)(3 * p)) | (below & (m <= HIDDEN_BIT + 1)));
+    return bits + (words)((size > (integers)p) & (below | 1));
+}
+
+/* Rounds some lanes one by one, and returns those that even so could not be. */
+static unsigned round_each(const uint64_t *digits, const int64_t *exponents, unsigned lanes,
+                           double *values)
+{
+    const struct pla_power *const powers = pla_powers_of_ten();
+    for (unsigned left = lanes; left; left &= left - 1) {
+        const int i = __builtin_ctz(left);
+        double size;
+        if (pla_round_decimal(powers, (struct pla_decimal){digits[i], (int)exponents[i]}, &size)) {
+            values[i] = copysign(size, values[i]);
+            lanes ^= 1U << i;
+        }
+    }
+    return lanes;
+}
+
+/* Returns the lanes that it could not round. */
+INLINE unsigned round_cells(const struct cells *cells, int word_count, double *values)
+{
+    words unsure = {0};
+    const words size = word_count == 1 ? round_short(cells) : round_long(cells, &unsure);
+    store(values, (doubles)((size & ~SIGN_BIT) | cells->sign));
+    const unsigned lanes = lane_bits(unsure & ~cells->bad);
+    if (word_count == 1 || !lanes)
+        return 0;
+    uint64_t digits[LANES];
+    int64_t exponents[LANES];
+    memcpy(digits, &cells->digits, sizeof digits);
+    memcpy(exponents, &cells->exponent, sizeof exponents);
+    return round_each(digits, exponents, lanes, values);
+}
+
+INLINE uint32_t convert_words(struct cells *group, int word_count, const char *text,
+                              const uint32_t *ends, char mark, double *values)
+{
+    uint32_t missed = 0;
+    FOR_GROUP (g)
+        take_words(&group[g], word_count, text, ends + g * LANES);
+    FOR_GROUP (g)
+        if (word_count > 1)
+            strip_exponent(&group[g], word_count);
+    FOR_GROUP (g)
+        strip_mark(&group[g], word_count, mark);
+    FOR_GROUP (g)
+        join_digits(&group[g], word_count);
+    FOR_GROUP (g)
+        missed |= lane_bits(group[g].bad) << g * LANES;
+    if (values)
+        FOR_GROUP (g)
+            missed |= round_cells(&group[g], word_count, values + g * LANES) << g * LANES;
+    return missed;
+}
+
+/* Returns a bit for each cell that it could not convert. */
+INLINE uint32_t convert_group(const char *text, const uint32_t *starts, const uint32_t *ends,
+                              char mark, double *values)
+{
+    struct cells group[GROUP];
+    words lengths = {0};
+    FOR_GROUP (g) {
+        take_sign(&group[g], text, starts + g * LANES, ends + g * LANES);
+        lengths |= (words)(group[g].size - 1) & ~group[g].bad;
+    }
+    if (!lane_bits((words)(lengths >= 8)))
+        return convert_words(group, 1, text, ends, mark, values);
+    if (!lane_bits((words)(lengths >= 16)))
+        return convert_words(group, 2, text, ends, mark, values);
+    return convert_words(group, 3, text, ends, mark, values);
 }
 
 static size_t convert(const char *text, const uint32_t *starts, const uint32_t *ends, size_t count,
                       char mark, double *values, uint32_t *misses)
 {
     size_t missed = 0;
-    for (size_t at = 0; at < count; at += LANES) {
-        unsigned lanes = values ? convert_vector(text, starts + at, ends + at, mark, values + at)
-                                : convert_vector(text, starts + at, ends + at, mark, NULL);
-        for (; lanes; lanes &= lanes - 1)
-            misses[missed++] = (uint32_t)at + (uint32_t)__builtin_ctz(lanes);
+    for (size_t at = 0; at < count; at += GROUP * LANES) {
+        uint32_t cells = values ? convert_group(text, starts + at, ends + at, mark, values + at)
+                                : convert_group(text, starts + at, ends + at, mark, NULL);
+        for (; cells; cells &= cells - 1)
+            misses[missed++] = (uint32_t)at + (uint32_t)__builtin_ctz(cells);
     }
     while (missed && misses[missed - 1] >= count)
         missed--;

@@ -178,8 +178,8 @@ static void split(struct pla_cells *cells, struct splitter by, bool pairs)
         if (by.separator != PLA_BLANKS && (at == by.line.size || comment_at(by, at)))
             add_cell(cells, at, at);
     }
-    /* The converter's last vector may reach past the cells. */
-    for (size_t k = 0; cells->count && k < PLA_LANES; k++)
+    /* The converter may reach past the cells. */
+    for (size_t k = 0; cells->count && k < PLA_CELLS_AT_ONCE; k++)
         cells->starts[cells->count + k] = cells->ends[cells->count + k] = 0;
 }
 

@@ -26,6 +26,16 @@ uint32_t pla_indexes_add(struct pla_indexes *indexes, uint32_t index)
     return (uint32_t)indexes->count++;
 }
 
+size_t pla_to_columns(const struct pla_indexes *indexes, uint32_t *list, size_t count)
+{
+    const struct pla_indexes table = *indexes; /* which writing the list cannot change */
+    size_t k = 0;
+    for (uint32_t column; k < count && (column = pla_column_of(&table, list[k])) != PLA_NO_COLUMN;
+         k++)
+        list[k] = column;
+    return k;
+}
+
 uint32_t *pla_indexes_in_order(const struct pla_indexes *indexes)
 {
     const size_t count = indexes->count;

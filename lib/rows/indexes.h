@@ -37,6 +37,8 @@ static inline uint32_t pla_column_of(const struct pla_indexes *indexes, uint32_t
     return indexes->count ? pla_slot_for(indexes, index)->column_after - 1 : PLA_NO_COLUMN;
 }
 
+/* Replaces indexes with their columns up to the first that has none, and returns how many. */
+size_t pla_to_columns(const struct pla_indexes *indexes, uint32_t *list, size_t count);
 /* Gives a new index the next column. */
 uint32_t pla_indexes_add(struct pla_indexes *indexes, uint32_t index);
 /* The columns by rising index. The caller frees them. */

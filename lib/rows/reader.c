@@ -3,8 +3,11 @@
 
 #include "rows/reading.h"
 
-/* Text, cells and values of this much input stay in a core's own cache. */
-enum { USUAL_CHUNK = 1 << 17 };
+enum {
+    USUAL_CHUNK = 1 << 17,
+    PIECE = 1 << 15,      /* of text cut at once, since its cells take many times its size */
+    ENOUGH_ROWS = 1 << 14 /* for one block, however short they are */
+};
 
 void pla_reader_open(struct pla_reader *reader, const struct pla_request *request)
 {
@@ -165,21 +168,15 @@ static bool take_line_carefully(struct pla_reader *reader, struct pla_line raw)
     return take_row(reader, &cut);
 }
 
-static void make_room_for_rows(struct pla_reader *reader, size_t lines, size_t bytes)
+static void make_room_for_rows(struct pla_reader *reader, size_t lines)
 {
     struct pla_reading *const state = reader->state;
-    if (!reader->request.keep)
-        state->rows = state->size = 0;
-    PLA_RESERVE(reader->notes, state->notes_room, lines);
+    PLA_RESERVE(reader->notes, state->notes_room, reader->block.count + lines);
     PLA_RESERVE(state->classes, state->classes_room, state->rows + lines);
     if (reader->form.sparse) {
         PLA_RESERVE(state->row_starts, state->row_starts_room, state->rows + lines + 1);
         state->row_starts[state->rows] = state->size;
     }
-    /* At worst a label of quote marks doubles, and gains two more. */
-    state->spelled.size = 0;
-    if (reader->request.labelling == PLA_LABEL_TEXT)
-        pla_text_room(&state->spelled, 2 * bytes + 2 * lines + 2 * (size_t)PLA_MARGIN_BYTES);
 }
 
 static bool take_lines(struct pla_reader *reader, char *text, size_t size)
@@ -197,7 +194,7 @@ static bool take_lines(struct pla_reader *reader, char *text, size_t size)
                           .ends = state->ends,
                           .count = state->lines[lines - 1].cells};
     convert(reader, &state->quick, &all);
-    make_room_for_rows(reader, lines, size);
+    make_room_for_rows(reader, lines);
 
     struct pla_cut cut = all;
     size_t offset = 0;
@@ -220,15 +217,29 @@ static bool take_lines(struct pla_reader *reader, char *text, size_t size)
 
 static bool take_block(struct pla_reader *reader)
 {
-    struct pla_input *const input = &reader->state->input;
+    struct pla_reading *const state = reader->state;
+    struct pla_input *const input = &state->input;
     if (input->at == input->whole) {
         if (input->ended)
             return open_next_file(reader);
         return pla_input_more(input, &reader->fault);
     }
-    const size_t from = input->at;
-    input->at = input->whole;
-    return take_lines(reader, input->text + from, input->whole - from);
+    if (!reader->request.keep)
+        state->rows = state->size = 0;
+    /* At worst a line is one quote mark, which doubles and gains two more. */
+    state->spelled.size = 0;
+    if (reader->request.labelling == PLA_LABEL_TEXT)
+        pla_text_room(&state->spelled,
+                      3 * (input->whole - input->at) + 2 * (size_t)PLA_MARGIN_BYTES);
+    while (input->at < input->whole && reader->block.count < ENOUGH_ROWS) {
+        char *const text = input->text + input->at;
+        const size_t left = input->whole - input->at, least = PLA_MIN(left, PIECE) - 1;
+        const size_t size = (size_t)((char *)memchr(text + least, '\n', left - least) + 1 - text);
+        input->at += size;
+        if (!take_lines(reader, text, size))
+            return false;
+    }
+    return true;
 }
 
 static void watch_bias(struct pla_reader *reader)

@@ -1,4 +1,6 @@
 /* LIBSVM rows: a label, then index:value pairs. Index and value are cut as two cells. */
+#include <math.h>
+
 #include "base/number.h"
 #include "rows/reading.h"
 
@@ -74,20 +76,22 @@ static bool take_pairs(struct pla_reader *reader, const struct pla_cut *cut, str
     PLA_RESERVE(state->columns, state->columns_room, state->size + cut->count);
     double *const values = state->values + state->size;
     uint32_t *const indexes = state->columns + state->size;
-    const double greatest = PLA_GREATEST_INDEX - reader->request.zero_based;
-    double least = 0;
-    size_t taken = 0;
-    for (size_t k = pairs.first; k < cut->count; k += 2, taken++) {
-        const double index = cut->values[k];
-        if (k + 1 == cut->count || !before_colon(cut, k) || before_colon(cut, k + 1) ||
-            index < least || index > greatest || index != (int32_t)index)
-            return cut->careful && refuse_pair(reader, cut, pairs, k);
-        least = index + 1;
+    const struct pla_cut cells = *cut;
+    const int64_t greatest = PLA_GREATEST_INDEX - reader->request.zero_based;
+    int64_t previous = -1;
+    size_t k = pairs.first, taken = 0;
+    for (; k + 1 < cells.count; k += 2, taken++) {
+        const double number = cells.values[k];
+        const int64_t index = fabs(number) < 1e18 ? (int64_t)number : -1;
+        if (!before_colon(&cells, k) || before_colon(&cells, k + 1) || index <= previous ||
+            index > greatest || (double)index != number)
+            break;
+        previous = index;
         indexes[taken] = (uint32_t)index;
-        values[taken] = cut->values[k + 1];
+        values[taken] = cells.values[k + 1];
     }
     *count = taken;
-    return true;
+    return k == cells.count || (cut->careful && refuse_pair(reader, cut, pairs, k));
 }
 
 static bool fit_index_zero(struct pla_reader *reader, const struct pla_cut *cut, size_t first,
@@ -158,7 +162,11 @@ static void keep_pairs(struct pla_reader *reader, size_t count)
     const struct pla_request *const request = &reader->request;
     struct pla_indexes *const indexes = &reader->form.indexes;
     size_t kept = state->size;
-    for (size_t k = state->size, end = k + count; k < end; k++) {
+    const size_t end = kept + count;
+    if (!state->run_count && !request->zero_based)
+        kept +=
+            request->raw_indexes ? count : pla_to_columns(indexes, state->columns + kept, count);
+    for (size_t k = kept; k < end; k++) {
         if (is_excluded(state, state->columns[k]))
             continue;
         const uint32_t index = state->columns[k] + request->zero_based;

@@ -37,17 +37,6 @@ static char *print_field(char *out, struct pla_span field)
     return out + field.size + 1;
 }
 
-static char *print_value(char *out, const uint32_t *index, double value)
-{
-    if (index) {
-        out = pla_print_index(out, *index);
-        *out++ = ':';
-    }
-    out = pla_print_number(out, value);
-    *out = ' ';
-    return out + 1;
-}
-
 static void end_row(struct pla_text *text, char *out)
 {
     out += out == text->bytes + text->size;
@@ -61,11 +50,10 @@ bool pla_put_row(struct pla_text *text, struct pla_row row, struct pla_span labe
     char *out = pla_text_room(text, row.size * longest + label.size + PLA_NUMBER_ROOM);
     if (row.columns)
         out = print_field(out, label);
-    for (size_t k = 0; k < row.size; k++) {
+    for (size_t k = 0; k < row.size; k++)
         if (!isfinite(row.values[k]))
             return false;
-        out = print_value(out, row.columns ? &row.columns[k] : NULL, row.values[k]);
-    }
+    out = pla_print_numbers(out, row.values, row.columns, row.size);
     end_row(text, row.columns ? out : print_field(out, label));
     return true;
 }
@@ -112,7 +100,8 @@ static bool put_line(struct pla_text *text, const struct pla_form *form, const u
         if (form->sparse && weight == 0 && index > 0 && k + 1 < form->width)
             continue;
         char *const out = pla_text_room(text, LONGEST_INDEX + PLA_NUMBER_ROOM);
-        text->size += (size_t)(print_value(out, form->sparse ? &index : NULL, weight) - out);
+        text->size +=
+            (size_t)(pla_print_numbers(out, &weight, form->sparse ? &index : NULL, 1) - out);
     }
     return true;
 }
