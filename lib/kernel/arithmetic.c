@@ -205,10 +205,11 @@ static bool score(const struct pla_matrix *rows, const uint32_t *list, size_t fr
     return sum_all(check)[0] == 0;
 }
 
-static void tally(const double *scores, size_t stride, const uint16_t *classes, size_t count,
-                  const double costs[2], double *totals)
+static void tally(const double *scores, const struct pla_bank *bank, const uint16_t *classes,
+                  size_t count, const double costs[2], double *totals)
 {
-    for (size_t line = 0; line < stride; line += LANES) {
+    const size_t stride = bank->stride;
+    for (size_t line = 0; line < bank->lines; line += LANES) {
         doubles total = load(totals + line);
         for (size_t i = 0; i < count; i++) {
             const words positive = (words)PLA_IS_POSITIVE(load(scores + i * stride + line));
@@ -219,4 +220,29 @@ static void tally(const double *scores, size_t stride, const uint16_t *classes, 
     }
 }
 
-const struct pla_arithmetic_kernels NAMED(arithmetic) = {scan, add, distance, score, tally};
+enum { TRIAGE_VECTORS = PLA_TRIAGE_LINES / 2 / LANES, TRIAGE_ROWS = LANES / 2 };
+
+static void triage(const float *rows, size_t count, size_t width, const float *weights, float limit,
+                   uint32_t *totals)
+{
+    counts below[TRIAGE_VECTORS];
+    memcpy(below, totals, sizeof below);
+    for (const float *x = rows; x < rows + count * width; x += TRIAGE_ROWS * width) {
+        floats sums[TRIAGE_ROWS * TRIAGE_VECTORS] = {0};
+        for (size_t j = 0; j < width; j++) {
+            UNROLLED
+            for (size_t k = 0; k < PLA_COUNT(sums); k++) {
+                floats some;
+                memcpy(&some, weights + j * PLA_TRIAGE_LINES + k % TRIAGE_VECTORS * 2 * LANES,
+                       sizeof some);
+                sums[k] += some * x[k / TRIAGE_VECTORS * width + j];
+            }
+        }
+        UNROLLED
+        for (size_t k = 0; k < PLA_COUNT(sums); k++)
+            below[k % TRIAGE_VECTORS] -= (counts)(sums[k] < limit);
+    }
+    memcpy(totals, below, sizeof below);
+}
+
+const struct pla_arithmetic_kernels NAMED(arithmetic) = {scan, add, distance, score, tally, triage};

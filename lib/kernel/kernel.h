@@ -12,6 +12,8 @@ enum {
     PLA_MARGIN_BYTES = 128, /* that text kernels may read before and after their text */
     PLA_SPARE_CELLS = 80,   /* that they may use past the end of each array */
     PLA_CELLS_AT_ONCE = 32, /* the most that `convert` reads together */
+    PLA_TRIAGE_LINES = 32,  /* that `triage` takes side by side */
+    PLA_TRIAGE_ROWS = 4,    /* and it takes a multiple of this many rows */
     PLA_LANES = 8,          /* weights are padded with zeros to a multiple of this */
 };
 
@@ -80,8 +82,12 @@ struct pla_arithmetic_kernels {
     bool (*score)(const struct pla_matrix *rows, const uint32_t *list, size_t from, size_t to,
                   const struct pla_bank *bank, double *scores);
     /* Adds costs[class] to the total of each two-class line whose score gets a row wrong. */
-    void (*tally)(const double *scores, size_t stride, const uint16_t *classes, size_t count,
-                  const double costs[2], double *totals);
+    void (*tally)(const double *scores, const struct pla_bank *bank, const uint16_t *classes,
+                  size_t count, const double costs[2], double *totals);
+    /* For each line of weights, counts the rows whose score in single precision is below a limit.
+     */
+    void (*triage)(const float *rows, size_t count, size_t width, const float *weights, float limit,
+                   uint32_t *totals);
 };
 
 struct pla_cpu {

@@ -36,6 +36,8 @@
 typedef double doubles __attribute__((vector_size(8 * LANES)));
 typedef uint64_t words __attribute__((vector_size(8 * LANES)));
 typedef int64_t integers __attribute__((vector_size(8 * LANES)));
+typedef float floats __attribute__((vector_size(8 * LANES)));
+typedef uint32_t counts __attribute__((vector_size(8 * LANES)));
 typedef char bytes __attribute__((vector_size(8 * LANES)));
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (uint8_t)(value))

@@ -14,6 +14,7 @@
 enum {
     ROWS_BETWEEN_CHECKS = 256,
     FEWEST_ROWS_TO_RANK = 2048,
+    PASSES_PER_RANKING = 32,
     VALUES_WORTH_THREADS = 1 << 18,
     RANK_BITS = 13, /* a positive double's exponent and two bits more */
 };
@@ -44,34 +45,58 @@ static void rank_rows(struct pla_pocket *pocket)
         pocket->hardest_first = pla_allocate(rows->count, sizeof *pocket->hardest_first);
     for (size_t i = 0; i < rows->count; i++)
         pocket->hardest_first[next[ranks[i]]++] = (uint32_t)i;
+    if (!rows->sparse && scorer.classes == 2 && !pocket->accepted &&
+        !pocket->batches[0].scorer.costs)
+        pla_triage_fill(&pocket->triage, rows, pocket->hardest_first);
     pla_scorer_close(&scorer);
     free(ranks);
     free(next);
     pocket->ranking_is_stale = false;
-    pocket->rows_counted = 0;
+    pocket->next_ranking = pocket->rows_counted + PASSES_PER_RANKING * rows->count;
 }
 
-/* Finds the batch's earliest candidate with the least total. Totals above the bound may be too low.
- */
+static size_t leader_of(const struct pla_batch *batch)
+{
+    size_t leader = 0;
+    for (size_t k = 1; k < batch->waiting; k++)
+        leader = batch->totals[k] < batch->totals[leader] ? k : leader;
+    return leader;
+}
+
+/* Totals above the bound need not be right. */
 static void count_batch(void *context, size_t job, size_t worker)
 {
     (void)worker;
     struct pla_pocket *const pocket = context;
-    struct pla_batch batch = pocket->batches[job];
+    struct pla_batch *const batch = &pocket->batches[pocket->first_batch + job];
+    struct pla_scorer scorer = batch->scorer;
     const size_t count = pocket->rows->count;
-    batch.scorer.bank.lines = batch.waiting * pocket->run->bank.lines;
-    memset(batch.totals, 0, batch.scorer.bank.stride * sizeof *batch.totals);
-    batch.leader = batch.rows_counted = 0;
-    while (batch.rows_counted < count && batch.totals[batch.leader] <= pocket->bound &&
-           !batch.overflowed) {
-        const size_t from = batch.rows_counted;
-        batch.rows_counted = PLA_MIN(from + ROWS_BETWEEN_CHECKS, count);
-        batch.overflowed = !pla_add_errors(&batch.scorer, pocket->rows, pocket->hardest_first, from,
-                                           batch.rows_counted, batch.totals);
-        for (size_t k = batch.leader = 0; k < batch.waiting; k++)
-            batch.leader = batch.totals[k] < batch.totals[batch.leader] ? k : batch.leader;
+    const uint32_t *order = pocket->hardest_first;
+    double *totals = batch->totals;
+    scorer.bank.lines = batch->waiting * pocket->run->bank.lines;
+    memset(totals, 0, scorer.bank.stride * sizeof *totals);
+    batch->rows_counted = 0;
+    if (pocket->triage.rows) {
+        batch->rows_counted =
+            pla_triage_dismiss(&pocket->triage, &scorer.bank, pocket->bound, totals);
+        /* The few that are left will need most of the rows, which are quickest in their own order.
+         */
+        order = NULL;
+        const size_t skipped = leader_of(batch) / PLA_LANES * PLA_LANES;
+        while (scorer.bank.lines > skipped && isinf(totals[scorer.bank.lines - 1]))
+            scorer.bank.lines--;
+        scorer.bank.weights += skipped;
+        scorer.bank.lines -= skipped;
+        totals += skipped;
     }
-    pocket->batches[job] = batch;
+    size_t from = 0;
+    bool finite = true;
+    for (; from < count && finite && batch->totals[leader_of(batch)] <= pocket->bound;
+         from += ROWS_BETWEEN_CHECKS)
+        finite = pla_add_errors(&scorer, pocket->rows, order, from,
+                                PLA_MIN(from + ROWS_BETWEEN_CHECKS, count), totals);
+    batch->rows_counted += from;
+    batch->bad_row = finite ? SIZE_MAX : scorer.bad_row;
 }
 
 /* Copies one model's weights for the columns of a row. */
@@ -101,29 +126,36 @@ static void keep_if_best(void *context, size_t job, size_t worker)
 {
     (void)worker;
     struct pla_pocket *const pocket = context;
-    const struct pla_batch *const batch = &pocket->batches[job];
+    const struct pla_batch *const batch = &pocket->batches[pocket->first_batch + job];
+    const size_t leader = leader_of(batch);
     pocket->rows_counted += batch->rows_counted;
-    if (batch->overflowed) {
+    if (batch->bad_row != SIZE_MAX) {
         pocket->run->state = PLA_OVERFLOWED;
-        pocket->run->row = batch->scorer.bad_row;
-    } else if (batch->totals[batch->leader] < pocket->errors) {
-        pocket->errors = batch->totals[batch->leader];
+        pocket->run->row = batch->bad_row;
+    } else if (batch->totals[leader] < pocket->errors) {
+        pocket->errors = batch->totals[leader];
         pocket->ranking_is_stale = true;
-        copy_columns(every_column(pocket), best_bank(pocket),
-                     slot_in(pocket, batch, batch->leader));
+        copy_columns(every_column(pocket), best_bank(pocket), slot_in(pocket, batch, leader));
     }
 }
 
+/* The first batch goes alone, to give the others a bound and an order. */
 static void judge_waiting(struct pla_pocket *pocket)
 {
-    const size_t count = pocket->rows->count, waiting = pocket->waiting;
+    const size_t count = pocket->rows->count,
+                 batches = (pocket->waiting + pocket->batch_size - 1) / pocket->batch_size;
     pocket->waiting = 0;
-    pocket->bound = pocket->errors - (pocket->accept != PLA_ACCEPT_NO_WORSE);
-    if (!waiting || pocket->bound < 0)
-        return;
-    if (pocket->ranking_is_stale && count >= FEWEST_ROWS_TO_RANK && pocket->rows_counted >= count)
-        rank_rows(pocket);
-    pla_parallel((waiting - 1) / pocket->batch_size + 1, count_batch, keep_if_best, pocket);
+    for (pocket->first_batch = 0; pocket->first_batch < batches;) {
+        const size_t together = pocket->rows_counted ? batches - pocket->first_batch : 1;
+        pocket->bound = pocket->errors - (pocket->accept != PLA_ACCEPT_NO_WORSE);
+        if (pocket->bound < 0)
+            return;
+        if (pocket->ranking_is_stale && count >= FEWEST_ROWS_TO_RANK &&
+            pocket->rows_counted >= pocket->next_ranking)
+            rank_rows(pocket);
+        pla_parallel(together, count_batch, keep_if_best, pocket);
+        pocket->first_batch += together;
+    }
 }
 
 /* A slot was last filled a round of updates ago, so only those rows' columns can have changed. */
@@ -217,4 +249,5 @@ void pla_pocket_close(struct pla_pocket *pocket)
     free(pocket->best);
     free(pocket->accepted);
     free(pocket->hardest_first);
+    free(pocket->triage.rows);
 }

@@ -4,17 +4,18 @@
 
 #include "learn/run.h"
 #include "learn/scorer.h"
+#include "learn/triage.h"
 
 enum pla_accept { PLA_ACCEPT_ANY, PLA_ACCEPT_NO_WORSE, PLA_ACCEPT_BETTER };
 
-enum { PLA_BATCH_LINES = 32, PLA_MOST_BATCHES = 8 };
+enum { PLA_BATCH_LINES = PLA_TRIAGE_LINES, PLA_MOST_BATCHES = 8 };
 
 /* Candidates that are scored together. */
 struct pla_batch {
     struct pla_scorer scorer;
     double *totals;
-    size_t waiting, leader, rows_counted;
-    bool overflowed;
+    size_t waiting, rows_counted;
+    size_t bad_row; /* whose score overflowed, or SIZE_MAX */
 };
 
 struct pla_pocket {
@@ -26,11 +27,13 @@ struct pla_pocket {
     enum pla_accept accept;
     struct pla_batch batches[PLA_MOST_BATCHES];
     size_t batch_count, batch_size, waiting;
+    size_t first_batch;                                  /* of those being judged */
     uint32_t recent[PLA_MOST_BATCHES * PLA_BATCH_LINES]; /* the row of each slot's last update */
     double bound;     /* a candidate with more errors is of no use */
     double *accepted; /* the weights to go back to */
     uint32_t *hardest_first;
-    uint64_t rows_counted;
+    struct pla_triage triage;
+    uint64_t rows_counted, next_ranking;
     bool ranking_is_stale;
 };
 

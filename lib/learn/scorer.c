@@ -51,7 +51,7 @@ static void tally(const struct pla_scorer *scorer, const uint16_t *truths, size_
     static const double ones[] = {1, 1};
     const struct pla_bank *const bank = &scorer->bank;
     if (scorer->classes == 2 && bank->stride > 1) {
-        pla_cpu()->arithmetic->tally(scorer->scores, bank->stride, truths, count,
+        pla_cpu()->arithmetic->tally(scorer->scores, bank, truths, count,
                                      scorer->costs ? scorer->costs : ones, totals);
         return;
     }

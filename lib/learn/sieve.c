@@ -4,17 +4,12 @@
 #include <stdlib.h>
 
 #include "base/rule.h"
+#include "learn/vectors.h"
 
 enum {
     FEWEST_ROWS = 1024,
     PASSES_PER_ANCHOR = 12, /* an anchor costs about three passes over the rows */
 };
-
-/* Squares in this range neither overflow nor lose precision that the proof relies on. */
-static bool is_moderate(double square)
-{
-    return square > 1e-60 && square < 1e60;
-}
 
 static bool allocate(struct pla_sieve *sieve)
 {
@@ -36,7 +31,7 @@ static bool drop_anchor(struct pla_sieve *sieve)
     const struct pla_matrix *const rows = sieve->scan.rows;
     const double square =
         pla_squared_length((struct pla_row){sieve->scan.weights, NULL, rows->width});
-    if (!is_moderate(square) || !allocate(sieve))
+    if (!pla_is_moderate(square) || !allocate(sieve))
         return false;
     memcpy(sieve->anchor, sieve->scan.weights, pla_padded(rows->width) * sizeof *sieve->anchor);
     sieve->anchor_length = sqrt(square);
@@ -44,7 +39,7 @@ static bool drop_anchor(struct pla_sieve *sieve)
         const struct pla_row row = pla_row_at(rows, i);
         const double lead = pla_sign_at(rows, i) * pla_score(row, sieve->anchor);
         const double row_square = pla_squared_length(row);
-        const bool clear = lead > sieve->scan.margin && is_moderate(row_square);
+        const bool clear = lead > sieve->scan.margin && pla_is_moderate(row_square);
         sieve->slack[i] = clear ? (float)((lead - sieve->scan.margin) / sqrt(row_square)) : 0;
     }
     sieve->reach = 0;

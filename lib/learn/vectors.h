@@ -18,4 +18,10 @@ double pla_length(const double *values, size_t size);
 /* Brings a vector that is not all zeros to length 1, and returns the length that it had. */
 double pla_normalise(double *values, size_t size);
 
+/* Squares in this range neither overflow nor lose precision that a proof relies on. */
+static inline bool pla_is_moderate(double square)
+{
+    return square > 1e-60 && square < 1e60;
+}
+
 #endif
