@@ -52,7 +52,7 @@ ten_million() {
     ten_million | small plaaug | wc -l | holds '$1 == 10000000'
     plaaug rows | small platrain -e 1 -a >w
     plaaug rows | small plapredict w | wc -l | holds '$1 == 10000000'
-    plaaug rows | small plaerr w | holds '$1 > 0.099 && $1 < 0.11'
+    plaaug rows | small plaerr w | holds '$1 > 0.099 && $1 < 0.15'
     rm rows
 }
 

@@ -124,6 +124,17 @@ item #1|item #1
 CASES
 }
 
+@test "numbers in quotes, after spaces, or with no digit before the point are read as any other" {
+    random_rows 1 4000 3 >clean
+    platrain -e 2 clean >w
+    for spelling in 's/ /, /g' 's/ /","/g; s/.*/"&"/' 's/\([ -]\)0\./\1./g' 's/\.[0-9]*/&00000000000000000000/g'; do
+        sed "$spelling" clean >rows
+        platrain -e 2 rows | cmp - w
+        plaaug rows | cut -d ' ' -f 2- | tee copied | platrain -e 2 | cmp - w
+        same_numbers clean copied
+    done
+}
+
 @test "empty lines give no predictions" {
     echo 1 1 1 >w
     table '1 2 1 /  /  / ' | plaaug | plapredict w | is 1

@@ -9,7 +9,7 @@ enum { EXPONENT_CLAMP = 1000000000 };
 struct scan {
     const char *at, *end;
     uint64_t digits;
-    bool too_many;
+    int64_t dropped; /* digits after the first 19 */
 };
 
 /* Returns how many digits there were. */
@@ -17,8 +17,10 @@ static int64_t scan_digits(struct scan *scan)
 {
     const char *const first = scan->at;
     for (; scan->at < scan->end && pla_is_digit(*scan->at); scan->at++) {
-        scan->too_many |= scan->digits >= UINT64_C(1000000000000000000);
-        scan->digits = scan->digits * 10 + (uint64_t)(*scan->at - '0');
+        if (scan->digits < UINT64_C(1000000000000000000))
+            scan->digits = scan->digits * 10 + (uint64_t)(*scan->at - '0');
+        else
+            scan->dropped++;
     }
     return scan->at - first;
 }
@@ -43,8 +45,7 @@ static bool scan_exponent(struct scan *scan, int64_t *exponent)
     const bool negative = scan_sign(&power);
     if (!scan_digits(&power) || power.at != power.end)
         return false;
-    const int64_t size =
-        power.too_many || power.digits > EXPONENT_CLAMP ? EXPONENT_CLAMP : (int64_t)power.digits;
+    const int64_t size = power.digits > EXPONENT_CLAMP ? EXPONENT_CLAMP : (int64_t)power.digits;
     *exponent += negative ? -size : size;
     return true;
 }
@@ -76,8 +77,13 @@ bool pla_parse_number(struct pla_span span, char mark, double *value)
     int64_t exponent = -fraction;
     if (whole + fraction == 0 || !scan_exponent(&scan, &exponent))
         return false;
-    const struct pla_decimal decimal = {scan.digits, (int)exponent};
-    if (!scan.too_many && pla_round_decimal(pla_powers_of_ten(), decimal, value))
+    /* With digits dropped the number lies between two decimals, which usually round alike. */
+    const struct pla_power *const powers = pla_powers_of_ten();
+    const struct pla_decimal low = {scan.digits, (int)(exponent + scan.dropped)},
+                             high = {low.digits + 1, low.exponent};
+    double other;
+    if (pla_round_decimal(powers, low, value) &&
+        (!scan.dropped || (pla_round_decimal(powers, high, &other) && other == *value)))
         *value *= 1 - 2 * (int)negative;
     else
         *value = parse_hard_case(span, mark);

@@ -12,7 +12,9 @@ INLINE doubles magnitude(doubles vector)
 /* How many places ahead to fetch rows, or 0 if they all stay in the cache. */
 INLINE size_t fetching_distance(const struct pla_matrix *rows)
 {
-    return rows->count * rows->width > CACHED_DOUBLES ? DOUBLES_AHEAD / rows->width + LANES : 0;
+    return rows->count * rows->width > CACHED_DOUBLES
+               ? DOUBLES_AHEAD / (rows->width + 2 * LINE_DOUBLES) + LANES
+               : 0;
 }
 
 /* Adds the products of one stretch of columns for LANES rows, and returns their magnitudes. */
@@ -63,10 +65,12 @@ INLINE size_t scan_list(const struct pla_scan *scan, const uint32_t *list, size_
         if (fetch && !list)
             for (size_t j = 0; j < PLA_MIN(LANES * width, DOUBLES_AHEAD); j += LINE_DOUBLES)
                 __builtin_prefetch(x[0] + ahead * width + j);
-        for (size_t r = 0; fetch && list && r < LANES; r++)
+        for (size_t r = 0; fetch && list && r < LANES; r++) {
+            const size_t i = list[from + ahead + r];
+            __builtin_prefetch(rows->classes + i);
             for (size_t j = 0; j < PLA_MIN(width + LINE_DOUBLES - 1, 64); j += LINE_DOUBLES)
-                __builtin_prefetch(rows->values + list[from + ahead + r] * width +
-                                   PLA_MIN(j, width - 1));
+                __builtin_prefetch(rows->values + i * width + PLA_MIN(j, width - 1));
+        }
 
         const doubles scores = sum_each(sums), doubt = sum_all(bulk + bulk) * rounding;
         const doubles as_positive = scores - scan->margin, as_negative = -scores - scan->margin;
@@ -176,17 +180,36 @@ INLINE doubles score_rows(const struct pla_matrix *matrix, const uint32_t *list,
     return check;
 }
 
+/* For a single line. One sum waits on each addition, so those of several rows run side by side. */
+INLINE bool score_singly(const struct pla_matrix *rows, const uint32_t *list, size_t from,
+                         size_t to, const double *weights, double *scores)
+{
+    const size_t count = to - from;
+    size_t k = 0;
+    for (; !rows->sparse && k + TILE_ROWS <= count; k += TILE_ROWS) {
+        double sums[TILE_ROWS] = {0};
+        for (size_t j = 0; j < rows->width; j++) {
+            UNROLLED
+            for (size_t r = 0; r < TILE_ROWS; r++)
+                sums[r] +=
+                    weights[j] * rows->values[pla_listed(list, from + k + r) * rows->width + j];
+        }
+        memcpy(scores + k, sums, sizeof sums);
+    }
+    for (; k < count; k++)
+        scores[k] = pla_score(pla_row_at(rows, pla_listed(list, from + k)), weights);
+    bool finite = true;
+    for (k = 0; k < count; k++)
+        finite &= __builtin_isfinite(scores[k]) != 0;
+    return finite;
+}
+
 static bool score(const struct pla_matrix *rows, const uint32_t *list, size_t from, size_t to,
                   const struct pla_bank *bank, double *scores)
 {
-    if (bank->stride == 1) {
-        double check = 0;
-        for (; from < to; from++, scores++) {
-            *scores = pla_score(pla_row_at(rows, pla_listed(list, from)), bank->weights);
-            check += *scores * 0;
-        }
-        return check == 0;
-    }
+    if (bank->stride == 1)
+        return list ? score_singly(rows, list, from, to, bank->weights, scores)
+                    : score_singly(rows, NULL, from, to, bank->weights, scores);
     doubles check = {0};
     const size_t end = list ? to : rows->count;
     while (from < to) {

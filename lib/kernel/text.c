@@ -99,9 +99,11 @@ INLINE void strip_mark(struct cells *cells, int word_count, char mark)
     }
     const integers decimals = (integers)(byte_sum(kept) & seen);
     cells->exponent -= decimals;
-    /* There must be a digit on each side of a mark, and at least one in all. */
-    cells->bad |=
-        (seen & (words)(decimals == 0)) | (words)(cells->size + (integers)seen - decimals < 1);
+    /* There must be a digit, and one on each side of a comma. */
+    const integers count = cells->size + (integers)seen;
+    cells->bad |= (words)(count < 1);
+    if (mark == ',')
+        cells->bad |= seen & (words)((decimals == 0) | (decimals == count));
 }
 
 INLINE void take_sign(struct cells *cells, const char *text, const uint32_t *starts,

@@ -45,8 +45,7 @@ static void rank_rows(struct pla_pocket *pocket)
         pocket->hardest_first = pla_allocate(rows->count, sizeof *pocket->hardest_first);
     for (size_t i = 0; i < rows->count; i++)
         pocket->hardest_first[next[ranks[i]]++] = (uint32_t)i;
-    if (!rows->sparse && scorer.classes == 2 && !pocket->accepted &&
-        !pocket->batches[0].scorer.costs)
+    if (!rows->sparse && scorer.classes == 2 && !pocket->batches[0].scorer.costs)
         pla_triage_fill(&pocket->triage, rows, pocket->hardest_first);
     pla_scorer_close(&scorer);
     free(ranks);
@@ -81,7 +80,7 @@ static void count_batch(void *context, size_t job, size_t worker)
             pla_triage_dismiss(&pocket->triage, &scorer.bank, pocket->bound, totals);
         /* The few that are left will need most of the rows, which are quickest in their own order.
          */
-        order = NULL;
+        order = pocket->triage.count > count / 2 ? NULL : order;
         const size_t skipped = leader_of(batch) / PLA_LANES * PLA_LANES;
         while (scorer.bank.lines > skipped && isinf(totals[scorer.bank.lines - 1]))
             scorer.bank.lines--;
@@ -150,7 +149,8 @@ static void judge_waiting(struct pla_pocket *pocket)
         pocket->bound = pocket->errors - (pocket->accept != PLA_ACCEPT_NO_WORSE);
         if (pocket->bound < 0)
             return;
-        if (pocket->ranking_is_stale && count >= FEWEST_ROWS_TO_RANK &&
+        /* A candidate one step from the best is too like it to be dismissed early. */
+        if (!pocket->accepted && pocket->ranking_is_stale && count >= FEWEST_ROWS_TO_RANK &&
             pocket->rows_counted >= pocket->next_ranking)
             rank_rows(pocket);
         pla_parallel(together, count_batch, keep_if_best, pocket);

@@ -49,13 +49,23 @@ static void tally(const struct pla_scorer *scorer, const uint16_t *truths, size_
                   double *totals)
 {
     static const double ones[] = {1, 1};
+    const double *const costs = scorer->costs ? scorer->costs : ones;
     const struct pla_bank *const bank = &scorer->bank;
     if (scorer->classes == 2 && bank->stride > 1) {
-        pla_cpu()->arithmetic->tally(scorer->scores, bank, truths, count,
-                                     scorer->costs ? scorer->costs : ones, totals);
+        pla_cpu()->arithmetic->tally(scorer->scores, bank, truths, count, costs, totals);
         return;
     }
-    const size_t lines = pla_lines_for(scorer->classes);
+    if (scorer->classes == 2) {
+        size_t wrong[2] = {0, 0};
+        for (size_t i = 0; i < count; i++) {
+            const size_t predicted = pla_winner(scorer->scores + i, 2);
+            wrong[0] += predicted > truths[i];
+            wrong[1] += predicted < truths[i];
+        }
+        *totals += (double)wrong[0] * costs[0] + (double)wrong[1] * costs[1];
+        return;
+    }
+    const size_t lines = scorer->classes;
     for (size_t model = 0; model * lines < bank->lines; model++) {
         double total = 0;
         for (size_t i = 0; i < count; i++) {

@@ -5,7 +5,7 @@
 
 #include "learn/vectors.h"
 
-enum { SPARE_FLOATS = 1 << 22, ROWS_AHEAD = 16, ROWS_BETWEEN_CHECKS = 128 * PLA_TRIAGE_ROWS };
+enum { SPARE_FLOATS = 3 << 20, ROWS_AHEAD = 16, ROWS_BETWEEN_CHECKS = 128 * PLA_TRIAGE_ROWS };
 
 /* Brings a vector to length 1; but to zeros, which prove nothing, if its size is extreme. */
 static double factor_for(double square)
@@ -17,7 +17,9 @@ void pla_triage_fill(struct pla_triage *triage, const struct pla_matrix *rows, c
 {
     const size_t width = rows->width;
     if (!triage->rows) {
-        const size_t count = PLA_MIN(rows->count, rows->count / 2 + SPARE_FLOATS / width);
+        /* Narrow rows have used their share of memory on being put in order. */
+        const size_t floats = SPARE_FLOATS + rows->count * (PLA_MAX(width, 3) - 3);
+        const size_t count = PLA_MIN(rows->count, floats / width);
         triage->count = count / PLA_TRIAGE_ROWS * PLA_TRIAGE_ROWS;
         triage->width = width;
         triage->rows = pla_allocate(triage->count, width * sizeof(float));

@@ -174,7 +174,7 @@ bool pla_take_dense(struct pla_reader *reader, const struct pla_cut *cut, struct
     if (cut->count != cells && !fit_count(reader, cut, &label))
         return false;
 
-    bool regular = !cut->careful, numeric_label = true;
+    bool regular = !cut->careful && !cut->bared, numeric_label = !cut->bared;
     for (const uint32_t *miss = cut->misses; *miss < cut->first + cells; miss++) {
         const size_t k = *miss - cut->first;
         if (k == state->label) {

@@ -58,6 +58,7 @@ static bool open_next_file(struct pla_reader *reader)
     reader->separator = state->layout.separator;
     state->mark = reader->separator == ',' ? '.' : '\0';
     state->run_count = 0;
+    state->padded = false;
     if (state->formed && reader->form.sparse != state->layout.sparse)
         return PLA_REFUSE(reader, "sparse and dense files cannot be mixed");
     reader->form.sparse = state->layout.sparse;
@@ -65,6 +66,25 @@ static bool open_next_file(struct pla_reader *reader)
         return false;
     state->formed = true;
     return true;
+}
+
+/* The cut with each cell less one space before it and its double quotes. */
+static struct pla_cut bared(struct pla_converted *into, struct pla_cut cut)
+{
+    const size_t size = cut.count + PLA_CELLS_AT_ONCE;
+    PLA_RESERVE(into->bare, into->bare_room, 2 * size);
+    uint32_t *const starts = into->bare, *const ends = starts + size;
+    for (size_t k = 0; k < size; k++) {
+        const uint32_t end = cut.ends[k];
+        const uint32_t start =
+            cut.starts[k] + (cut.starts[k] < end && cut.text[cut.starts[k]] == ' ');
+        const bool quoted = start + 1 < end && cut.text[start] == '"' && cut.text[end - 1] == '"';
+        starts[k] = start + quoted;
+        ends[k] = end - quoted;
+    }
+    cut.starts = starts;
+    cut.ends = ends;
+    return cut;
 }
 
 /* Fills in the cut's values and misses. */
@@ -76,8 +96,10 @@ static void convert(struct pla_reader *reader, struct pla_converted *into, struc
         PLA_RESERVE(into->values, into->values_room, cut->count + PLA_SPARE_CELLS);
         cut->values = into->values;
     }
+    cut->bared = state->padded && cut->count;
+    const struct pla_cut cells = cut->bared ? bared(into, *cut) : *cut;
     /* No cell holds a newline, so until the mark is known every fraction is a miss. */
-    const size_t missed = state->kernels->convert(cut->text, cut->starts, cut->ends, cut->count,
+    const size_t missed = state->kernels->convert(cut->text, cells.starts, cells.ends, cut->count,
                                                   (char)(state->mark ? state->mark : '\n'),
                                                   cut->values, into->misses);
     into->misses[missed] = UINT32_MAX;
@@ -328,11 +350,11 @@ void pla_reader_close(struct pla_reader *reader)
     pla_cells_free(&state->cells);
     pla_form_free(&reader->form);
     void *const arrays[] = {
-        state->runs,          state->starts,           state->ends,           state->lines,
-        state->quick.values,  state->quick.misses,     state->careful.values, state->careful.misses,
-        state->values,        state->columns,          state->row_starts,     state->classes,
-        state->spelled.bytes, state->label_text.bytes, state->content.bytes,  reader->notes,
-        reader->label_name,   reader->state,
+        state->runs,          state->starts,       state->ends,           state->lines,
+        state->quick.values,  state->quick.misses, state->careful.values, state->careful.misses,
+        state->quick.bare,    state->careful.bare, state->values,         state->columns,
+        state->row_starts,    state->classes,      state->spelled.bytes,  state->label_text.bytes,
+        state->content.bytes, reader->notes,       reader->label_name,    reader->state,
     };
     for (size_t i = 0; i < PLA_COUNT(arrays); i++)
         free(arrays[i]);

@@ -18,13 +18,14 @@ struct pla_cut {
     const uint32_t *misses; /* cells not yet converted, counted from `first`; ends in UINT32_MAX */
     size_t first;
     bool careful;
+    bool bared; /* cells were converted without any quotes and blanks round them */
 };
 
 /* Arrays for the cells of a block, or of one line. */
 struct pla_converted {
     double *values;
-    uint32_t *misses;
-    size_t values_room, misses_room;
+    uint32_t *misses, *bare;
+    size_t values_room, misses_room, bare_room;
 };
 
 /* Labels repeat, so what a spelling turned out to mean is remembered. */
@@ -54,6 +55,7 @@ struct pla_reading {
     struct pla_range *runs; /* of neighbouring features, counted from 0; or of dropped indexes */
     size_t run_count, runs_room;
     bool adds_bias;
+    bool padded;          /* some feature had quotes or blanks round it */
     char mark;            /* the decimal mark, once one is seen */
     char *doubtful;       /* the cell that showed it, if that may have been grouping thousands */
     uint64_t marked_line; /* and its line */

@@ -53,6 +53,7 @@ bool pla_take_feature(struct pla_reader *reader, const struct pla_cut *cut, size
                                                column, cell, advice);
     if (cut->values)
         cut->values[k] = value;
+    reader->state->padded |= pla_bare(cell).size < cell.size && !reader->form.sparse;
     return check_mark(reader, pla_bare(cell), column);
 }
 
