@@ -4,7 +4,6 @@
 set -eu
 cd "$(dirname "$0")/.."
 sources=$(ls bin/*.c lib/*/*.c tests/*.c examples/*.c)
-kernels='lib/kernel/text.c lib/kernel/arithmetic.c'
 
 clang-format --dry-run --Werror $sources lib/*.h lib/*/*.h
 shellcheck -x .ci/run bin/*.bash tests/*.sh tests/*.bash tests/*.bats examples/*.sh
@@ -17,7 +16,7 @@ for compiler in gcc clang; do
     $compiler $LANGUAGE $WARNINGS -Werror -fsyntax-only $sources
     for set in $SETS; do
         eval "flags=\${FLAGS_$set:-}"
-        $compiler $LANGUAGE $WARNINGS -Werror -fsyntax-only "-DPLA_SET_$set" $flags $kernels
+        $compiler $LANGUAGE $WARNINGS -Werror -fsyntax-only "-DPLA_SET_$set" $flags $KERNELS
     done
 done
 

@@ -62,6 +62,22 @@ on_each_kind() {
     done
 }
 
+@test "several classes on rows wide enough for single precision to be tried first" {
+    for shape in '80 3 reals' '95 3 ties' '97 6 holes'; do
+        # shellcheck disable=SC2086
+        random_rows 1 200 $shape 0.5 >data
+        agrees platrain epochs=3
+    done
+    random_rows 2 100 81 3 ties 0.5 >ties
+    for scale in 1 0.1 1e17 1e45 1e-30; do
+        awk -v scale=$scale '{ for (j = 1; j < NF; j++) $j = j % 20 ? 0 : $j * scale } 1' ties >data
+        agrees platrain epochs=4 margin=1
+        agrees platrain epochs=4 zero=positive balance
+    done
+    cp ties data
+    agrees platrain epochs=3 average
+}
+
 @test "a rate, a start from ones and a limit on updates" {
     on_each_kind platrain epochs=5 rate=0.1 init=ones
     on_each_kind platrain updates=17
@@ -98,7 +114,7 @@ on_each_kind() {
 }
 
 @test "the pocket keeps the earliest best model of its trace, also where it takes shortcuts" {
-    for shape in '3000 4 2 reals' '14000 20 2 ties' '2500 300 2 holes' '9000 30 3 reals'; do
+    for shape in '3000 4 2 reals' '14000 20 2 ties' '2500 300 2 holes' '9000 30 3 reals' '5000 9 2 reals 0.01'; do
         # shellcheck disable=SC2086
         random_rows 1 $shape >data
         if [[ $shape == *holes ]]; then as_sparse data; else cat data; fi | plaaug >rows

@@ -28,6 +28,14 @@ near_ties() {
     done
 }
 
+@test "the pocket's best is the trace's, among near-ties and beyond float32's range" {
+    for scale in 1 1e25 1e45 1e-50; do
+        (near_ties 1 $scale && near_ties 2 $scale) >rows
+        same_everywhere 'plapocket -n 400 --trace trace rows | plaerr -c - rows'
+        plaerr -c trace rows | sort -n | sed -n 1p | cmp - wanted
+    done
+}
+
 @test "a sign that only the left-to-right sum gives is the one used" {
     # Left to right the ones are lost against 1e16, and the score is -1. In lanes it is 13.
     echo 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 >w

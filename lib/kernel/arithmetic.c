@@ -243,29 +243,4 @@ static void tally(const double *scores, const struct pla_bank *bank, const uint1
     }
 }
 
-enum { TRIAGE_VECTORS = PLA_TRIAGE_LINES / 2 / LANES, TRIAGE_ROWS = LANES / 2 };
-
-static void triage(const float *rows, size_t count, size_t width, const float *weights, float limit,
-                   uint32_t *totals)
-{
-    counts below[TRIAGE_VECTORS];
-    memcpy(below, totals, sizeof below);
-    for (const float *x = rows; x < rows + count * width; x += TRIAGE_ROWS * width) {
-        floats sums[TRIAGE_ROWS * TRIAGE_VECTORS] = {0};
-        for (size_t j = 0; j < width; j++) {
-            UNROLLED
-            for (size_t k = 0; k < PLA_COUNT(sums); k++) {
-                floats some;
-                memcpy(&some, weights + j * PLA_TRIAGE_LINES + k % TRIAGE_VECTORS * 2 * LANES,
-                       sizeof some);
-                sums[k] += some * x[k / TRIAGE_VECTORS * width + j];
-            }
-        }
-        UNROLLED
-        for (size_t k = 0; k < PLA_COUNT(sums); k++)
-            below[k % TRIAGE_VECTORS] -= (counts)(sums[k] < limit);
-    }
-    memcpy(totals, below, sizeof below);
-}
-
-const struct pla_arithmetic_kernels NAMED(arithmetic) = {scan, add, distance, score, tally, triage};
+const struct pla_arithmetic_kernels NAMED(arithmetic) = {scan, add, distance, score, tally};

@@ -1,6 +1,6 @@
 /*
- * The inner loops. text.c and arithmetic.c are written once over the primitives of vector.h, and
- * compiled for each instruction set. Every set gives the same results.
+ * The inner loops. The files here are written once over the primitives of vector.h, and
+ * compiled for each instruction set. Every set leads to the same results.
  */
 #ifndef PLA_KERNEL_H
 #define PLA_KERNEL_H
@@ -20,6 +20,11 @@ enum {
 static inline size_t pla_padded(size_t count)
 {
     return (count + PLA_LANES - 1) / PLA_LANES * PLA_LANES;
+}
+
+static inline size_t pla_float_stride(size_t count)
+{
+    return 2 * pla_padded((count + 1) / 2);
 }
 
 /* Where a line's newline is, and how many cells the text has up to there. */
@@ -84,16 +89,29 @@ struct pla_arithmetic_kernels {
     /* Adds costs[class] to the total of each two-class line whose score gets a row wrong. */
     void (*tally)(const double *scores, const struct pla_bank *bank, const uint16_t *classes,
                   size_t count, const double costs[2], double *totals);
+};
+
+struct pla_rough_kernels {
     /* For each line of weights, counts the rows whose score in single precision is below a limit.
      */
     void (*triage)(const float *rows, size_t count, size_t width, const float *weights, float limit,
                    uint32_t *totals);
+    /* Rounds values to floats, padded with zeros. Returns their squared length, summed in any
+     * order. */
+    double (*narrow)(const double *values, size_t size, float *out);
+    /*
+     * Scores a row under lines that lie a float stride apart, and meanwhile fetches a later row.
+     * Returns the greatest error, as a share of |line| * |row|.
+     */
+    double (*score)(const float *row, const float *weights, size_t lines, size_t width,
+                    const double *later, double *scores);
 };
 
 struct pla_cpu {
     const char *name;
     const struct pla_text_kernels *text;
     const struct pla_arithmetic_kernels *arithmetic;
+    const struct pla_rough_kernels *rough;
 };
 
 /* The chosen path, or else the best that this machine has. */
@@ -103,6 +121,7 @@ bool pla_choose_cpu(const char *name);
 
 #define PLA_DECLARE_KERNELS(set)                                                                   \
     extern const struct pla_text_kernels pla_text_##set;                                           \
+    extern const struct pla_rough_kernels pla_rough_##set;                                         \
     extern const struct pla_arithmetic_kernels pla_arithmetic_##set
 
 PLA_DECLARE_KERNELS(portable);

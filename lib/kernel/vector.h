@@ -37,6 +37,7 @@ typedef double doubles __attribute__((vector_size(8 * LANES)));
 typedef uint64_t words __attribute__((vector_size(8 * LANES)));
 typedef int64_t integers __attribute__((vector_size(8 * LANES)));
 typedef float floats __attribute__((vector_size(8 * LANES)));
+typedef float few_floats __attribute__((vector_size(4 * LANES)));
 typedef uint32_t counts __attribute__((vector_size(8 * LANES)));
 typedef char bytes __attribute__((vector_size(8 * LANES)));
 
@@ -49,6 +50,13 @@ static const double small_powers[16] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  
 INLINE doubles load(const double *from)
 {
     doubles vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+INLINE floats load_floats(const float *from)
+{
+    floats vector;
     memcpy(&vector, from, sizeof vector);
     return vector;
 }

@@ -108,10 +108,30 @@ static size_t check_exactly(struct pla_run *run, const struct pla_matrix *rows,
     return to;
 }
 
+static size_t check_in_mirror(struct pla_run *run, const struct pla_matrix *rows,
+                              const uint32_t *list, size_t from, size_t to, struct pla_lead *lead)
+{
+    for (; from < to && run->state != PLA_OVERFLOWED; from++) {
+        const size_t i = pla_listed(list, from),
+                     later = pla_listed(list, PLA_MIN(from + 2, to - 1));
+        const enum pla_proof proof = pla_mirror_judge(
+            &run->mirror, pla_row_at(rows, i).values, pla_row_at(rows, later).values,
+            rows->classes[i], run->rule.margin, &lead->rival);
+        if (proof == PLA_UNPROVED)
+            pla_mirror_flush(&run->mirror);
+        if (proof == PLA_UNPROVED ? check_exactly(run, rows, list, from, from + 1, lead) == from
+                                  : proof == PLA_PROVED_WRONG)
+            return from;
+    }
+    return to;
+}
+
 /* The same, but fast where it can be. Only rules that use the lead's size are sure to get it. */
 static size_t find_mistake(struct pla_run *run, const struct pla_matrix *rows, const uint32_t *list,
                            size_t from, size_t to, struct pla_lead *lead)
 {
+    if (run->mirror.on)
+        return check_in_mirror(run, rows, list, from, to, lead);
     if (rows->sparse || run->classes > 2)
         return check_exactly(run, rows, list, from, to, lead);
     const struct pla_scan scan = {rows, list, run->bank.weights, run->rule.margin};
@@ -127,12 +147,15 @@ static size_t find_mistake(struct pla_run *run, const struct pla_matrix *rows, c
 }
 
 /* Adds step * y * x, or with several classes moves step * x from the rival to the true class. */
-static inline void add_step(const struct pla_run *run, double *weights,
-                            const struct pla_matrix *rows, size_t i, size_t rival, double step)
+static inline void add_step(struct pla_run *run, double *weights, const struct pla_matrix *rows,
+                            size_t i, size_t rival, double step)
 {
     const struct pla_row row = pla_row_at(rows, i);
     const size_t stride = run->bank.stride, truth = rows->classes[i];
-    if (run->classes > 2) {
+    if (run->mirror.on && weights == run->bank.weights) {
+        pla_mirror_add(&run->mirror, truth, step, row.values);
+        pla_mirror_add(&run->mirror, rival, -step, row.values);
+    } else if (run->classes > 2) {
         for (size_t k = 0; k < row.size; k++) {
             double *const column = weights + pla_column_at(row, k) * stride;
             const double change = step * row.values[k];
@@ -279,7 +302,12 @@ void pla_run_epochs(struct pla_run *run, const struct pla_matrix *rows)
             pla_sieve_begin_epoch(&run->sieve, &scan, reordered);
         }
         run->epoch++;
+        /* Watchers and exact leads need the bank at every update, and a restart is too brief. */
+        if (!run->updated && run->rule.aggressive == 0 && !run->rule.repeat &&
+            run->rule.order != PLA_RESTART)
+            pla_mirror_open(&run->mirror, &run->bank, rows);
         sweep(run, rows);
+        pla_mirror_close(&run->mirror);
         /* Random picks can miss a wrong row, so a clean epoch of them proves nothing. */
         if (run->state == PLA_RUNNING && run->updates == before &&
             (run->rule.order != PLA_RANDOM || !pla_run_has_mistake(run, rows)))

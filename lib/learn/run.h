@@ -3,6 +3,7 @@
 #define PLA_RUN_H
 
 #include "base/random.h"
+#include "learn/mirror.h"
 #include "learn/sieve.h"
 
 #define PLA_UNLIMITED UINT64_MAX
@@ -59,6 +60,7 @@ struct pla_run {
     uint32_t *order;
     struct pla_random random;
     struct pla_sieve sieve;
+    struct pla_mirror mirror;
 };
 
 /* These set run->state instead of failing. New columns have zero weights. */

@@ -53,8 +53,8 @@ size_t pla_triage_dismiss(const struct pla_triage *triage, const struct pla_bank
     size_t from = 0;
     for (size_t dismissed = 0; from < triage->count && dismissed < bank->lines;) {
         const size_t count = PLA_MIN(triage->count - from, ROWS_BETWEEN_CHECKS);
-        pla_cpu()->arithmetic->triage(triage->rows + from * width, count, width, weights,
-                                      (float)(width + 3) * -0x1p-23F, errors);
+        pla_cpu()->rough->triage(triage->rows + from * width, count, width, weights,
+                                 (float)(width + 3) * -0x1p-23F, errors);
         from += count;
         while (dismissed < bank->lines && errors[dismissed] > bound)
             dismissed++;
