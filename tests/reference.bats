@@ -68,13 +68,13 @@ on_each_kind() {
         random_rows 1 200 $shape 0.5 >data
         agrees platrain epochs=3
     done
-    random_rows 2 100 81 3 ties 0.5 >ties
+    random_rows 2 100 81 3 ties 0.5 >whole
     for scale in 1 0.1 1e17 1e45 1e-30; do
-        awk -v scale=$scale '{ for (j = 1; j < NF; j++) $j = j % 20 ? 0 : $j * scale } 1' ties >data
+        awk -v scale=$scale '{ for (j = 1; j < NF; j++) $j = j % 20 ? 0 : $j * scale } 1' whole >data
         agrees platrain epochs=4 margin=1
         agrees platrain epochs=4 zero=positive balance
     done
-    cp ties data
+    cp whole data
     agrees platrain epochs=3 average
 }
 

@@ -47,7 +47,7 @@ static size_t cut(struct pla_span text, char separator, bool blanks, uint32_t *s
 
 /* Each step is one long chain, so it is done for a group of vectors before the next step is. */
 enum { MOST_WORDS = 3, GROUP = 4, LAST_EXACT_POWER = 22 };
-#define FOR_GROUP(g) UNROLLED for (int g = 0; g < GROUP; g++)
+#define FOR_GROUP(g) UNROLLED for (int(g) = 0; (g) < GROUP; (g)++)
 
 /*
  * A vector of cells, without their signs. Each is right-aligned in up to three words, of which

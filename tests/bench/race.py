@@ -175,10 +175,14 @@ def is_present(need_name: str) -> bool:
 
 
 def timed(run: Callable[[], Any], output: str) -> tuple[float, Any]:
-    """Neither side pays for emptying an old output, or for the other's threads winding down."""
+    """Times the second of two runs.
+
+    Neither side then pays for the other's threads winding down, for emptying an old output, or for
+    memory that a virtual machine gave back to its host while the other side ran.
+    """
+    run()
     if os.path.exists(output):
         os.remove(output)
-    time.sleep(0.2)
     start = time.perf_counter()
     result = run()
     return time.perf_counter() - start, result
