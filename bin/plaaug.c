@@ -1,5 +1,5 @@
 /* plaaug: put a bias column in front of each row. */
-#include "command/source.h"
+#include "command/filter.h"
 #include "rows/writer.h"
 
 static double bias = 1;
@@ -22,13 +22,12 @@ static const struct pla_tool tool = {
 
 static void put_names(const struct pla_reader *reader)
 {
-    const struct pla_names *const given = &reader->form.names;
-    if (!reader->label_name)
-        return;
     struct pla_names names = {0};
-    pla_names_add(&names, pla_span_of("bias"));
-    pla_names_copy(&names, given);
-    pla_put_row_names(&pla_stdout->text, &names, reader->label_name);
+    if (reader->label_name) {
+        pla_names_add(&names, pla_span_of("bias"));
+        pla_names_copy(&names, &reader->form.names);
+    }
+    pla_put_heading(reader, &names, reader->notes[0].label);
     pla_names_free(&names);
 }
 

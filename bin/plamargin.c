@@ -90,7 +90,7 @@ int main(int argc, char **argv)
             found.verdict == PLA_SEPARABLE ? "which plane is widest, though the rows are separable"
                                            : "whether the rows are separable",
             found.out_of_work
-                ? "try fewer rows or columns"
+                ? "try fewer rows or columns, or see whether platrain converges"
                 : "rescale them with plascale, and leave out columns that nearly repeat others");
     if (stats_path)
         write_stats();

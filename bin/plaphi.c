@@ -1,4 +1,5 @@
 /* plaphi: map each row to another feature space. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "command/filter.h"
@@ -73,17 +74,19 @@ static void begin_dense_output(void)
     new_width = (size_t)count;
     if (!fourier_count)
         monomials = pla_list_monomials(reader.form.width, new_width);
-    if (!reader.form.names.count)
-        return;
     struct pla_names names = {0};
     struct pla_text name = {0};
-    for (size_t k = 0; k < fourier_count; k++, name.size = 0) {
+    for (size_t k = 0; k < fourier_count && reader.form.names.count; k++, name.size = 0) {
         pla_put_format(&name, "rbf%zu", k + 1);
+        /* The width of the output shows none of these, so a model checks them by this name. */
+        if (k == 0)
+            pla_put_format(&name, "_width%zu_gamma%g_seed%" PRIu64, reader.form.width, kernel_gamma,
+                           seed);
         pla_names_add(&names, pla_text_span(&name));
     }
-    if (!fourier_count)
+    if (!fourier_count && reader.form.names.count)
         pla_name_monomials(&names, &reader.form.names, monomials, new_width);
-    pla_put_row_names(&pla_stdout->text, &names, reader.label_name);
+    pla_put_heading(&reader, &names, reader.notes[0].label);
     pla_names_free(&names);
     free(name.bytes);
 }

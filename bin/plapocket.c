@@ -45,8 +45,6 @@ static void learn(struct pla_trial *trial)
 {
     struct pla_run *const run = &trial->run;
     struct pla_pocket pocket;
-    if (refine && run->classes > 2)
-        pla_misuse("--refine is for two classes, and there are %zu", run->classes);
     pla_pocket_open(&pocket, run, trial->rows, accept_rule, pla_learner.costs);
     run->watcher = &pocket;
     run->updated = watch_update;
@@ -55,7 +53,7 @@ static void learn(struct pla_trial *trial)
     pla_pocket_close(&pocket);
     run->watcher = NULL;
     pla_run_finish(run);
-    if (refine && run->state != PLA_OVERFLOWED && run->state != PLA_OUT_OF_MEMORY) {
+    if (refine && !pla_run_failed(run)) {
         const bool optimal =
             pla_refine(trial->rows, pla_learner.costs, run->rule.seed, run->bank.weights);
         trial->remark = optimal ? " after refining, which is optimal" : " after refining";

@@ -73,7 +73,7 @@ static void write_rows(bool first)
     if (first && !unit && !pla_scaling_fits(&scaling, &reader.form, &fault))
         pla_die_at_row(&reader, 0, fault.message);
     if (first)
-        pla_put_row_names(&pla_stdout->text, &reader.form.names, reader.label_name);
+        pla_put_heading(&reader, &reader.form.names, label_of(0));
     pla_write_mapped(rows->count, pla_matrix_size(rows) / rows->count, map_row,
                      reader.request.keep ? NULL : &reader);
 }

@@ -59,6 +59,12 @@ static bool has_constant_column(const struct pla_matrix *rows)
 static void explain(struct pla_trial *trial, enum pla_verdict verdict, double bound)
 {
     struct pla_text *const text = &trial->refusal;
+    const bool biased = has_constant_column(trial->rows);
+    /* Through the origin, --zero can make rows right that lie on every plane that comes near. */
+    if (verdict == PLA_INSEPARABLE && !biased && rule->zero != PLA_ZERO_MISTAKE)
+        verdict = PLA_UNDECIDED;
+    if (!pla_run_failed(&trial->run))
+        trial->run.state = PLA_OUT_OF_EPOCHS;
     pla_put_format(text, "not converged after %" PRIu64 " epochs", trial->run.epoch);
     if (verdict == PLA_INSEPARABLE)
         pla_put_string(text, ": the rows are not separable, so PLA would never stop; plapocket "
@@ -73,7 +79,7 @@ static void explain(struct pla_trial *trial, enum pla_verdict verdict, double bo
                        ": the rows are separable, but PLA may need %.2g updates; rescale "
                        "them with plascale, or let plamargin find the plane",
                        bound);
-    if (verdict != PLA_SEPARABLE && !has_constant_column(trial->rows))
+    if (verdict != PLA_SEPARABLE && !biased)
         pla_put_string(text, "; no column is constant, so the plane must pass through the origin: "
                              "add a bias with plaaug");
 }
@@ -115,7 +121,9 @@ static void go_on_or_give_up(struct pla_trial *trial)
 static void learn(struct pla_trial *trial)
 {
     pla_run_epochs(&trial->run, trial->rows);
-    if (unlimited && trial->run.state == PLA_OUT_OF_EPOCHS)
+    /* A passive-aggressive pass is clean even if a row of zeros is wrong. */
+    if (unlimited && (trial->run.state == PLA_OUT_OF_EPOCHS ||
+                      (trial->run.state == PLA_CONVERGED && rule->aggressive > 0)))
         go_on_or_give_up(trial);
     pla_run_finish(&trial->run);
 }

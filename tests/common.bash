@@ -80,9 +80,10 @@ mean() {
     awk '{ sum += $1 } END { print sum / NR }' "$@"
 }
 
+# It exits, because a mere status is lost in any function whose own status is being tested.
 fail() {
     printf '%s\n' "$@" >&2
-    return 1
+    exit 1
 }
 
 # is TEXT: standard input is this table.

@@ -60,6 +60,9 @@ static uint64_t read_rows(struct pla_request request, const char *cpu, size_t ch
     REQUIRE(got == PLA_GOT_END || *reader.fault.message);
     if (got == PLA_GOT_END && request.keep && request.labelling == PLA_CLASSES)
         (void)pla_settle_labels(&reader);
+    for (size_t i = 0; got == PLA_GOT_END && !request.spelled && i < reader.kept.count; i++)
+        REQUIRE(!isnan(pla_squared_length(pla_row_at(&reader.kept, i))) &&
+                (request.labelling != PLA_CLASSES || reader.kept.classes[i] < PLA_MOST_CLASSES));
     pla_reader_close(&reader);
     return got == PLA_GOT_END ? digest : 0;
 }

@@ -83,6 +83,19 @@ fewest_errors() {
     done
 }
 
+@test "--refine claims no optimum that rounding may hide, and is not misled by an offset" {
+    need_plain_build
+    for rows in '1700000000000007 6 -1 / 1700000000000015 16 1 / 1700000000000015 14 -1' '5e20 700 -1 / 70 800 1 / 10000 800 -1'; do
+        table "$rows" | plaaug | plapocket --refine -v 2>err >w
+        grep -Eq ' 0 of 3 rows wrong|refining$' err
+    done
+    random_rows 1 80 2 2 ties 0.3 >data
+    awk '{ printf "%.0f %s %s\n", $1 + 1.7e12, $2, $3 }' data | plaaug | plapocket --refine --stats stats >w
+    field errors stats | is "$(fewest_errors data)"
+    awk '{ print $1 / 10, $2 / 10 + 0.7, $3 }' data | plaaug | plapocket --refine -v 2>err >w
+    grep -q " $(fewest_errors data) of 80 rows wrong.*optimal" err
+}
+
 @test "--refine does as well as the plane that made the rows, at any scale, and beats the pocket" {
     need_plain_build
     plagen -n 300 -d 5 --noise 0.15 --target target >data

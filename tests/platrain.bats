@@ -43,10 +43,16 @@ load common
 
 @test "a row of zeros ends every variant" {
     table '0 0 1 / 1 1 -1' >rows
-    for options in '' --repeat '--order restart' '--order random' '--margin 1'; do
+    for options in '' --repeat '--order restart' '--order random' '--margin 1' '--aggressive 1'; do
         # shellcheck disable=SC2086
         exits 3 'not converged' platrain $options rows
     done
+}
+
+@test "it does not say that PLA would never stop where --zero lets it" {
+    table '0 0 -1 / 1 99 -1 / 1 100 1' >rows
+    exits 3 'allow more with -e' platrain --zero negative rows
+    platrain --zero negative -e 100000 rows | plaerr - rows | is 0
 }
 
 @test "three epochs and then six more equal nine" {

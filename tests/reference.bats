@@ -28,7 +28,8 @@ on_each_kind() {
     for shape in '2 reals' '2 ties' '2 holes' '4 reals' '3 ties'; do
         # shellcheck disable=SC2086
         random_rows $((seed += 1)) 40 5 $shape >data
-        agrees "$@" || fail "on $shape"
+        echo "on $shape"
+        agrees "$@"
     done
 }
 
@@ -86,6 +87,12 @@ on_each_kind() {
 @test "the rules for a score of zero" {
     on_each_kind platrain epochs=5 zero=negative
     on_each_kind platrain epochs=5 zero=positive
+    # Here rivals tie with each other, above the true class.
+    for seed in $(seq 10); do
+        random_rows "$seed" 12 1 5 ties 0.9 >data
+        agrees platrain epochs=3 zero=positive
+        agrees platrain epochs=3 zero=negative
+    done
 }
 
 @test "restarts, streaks and repeats" {

@@ -140,6 +140,57 @@ CASES
     table '1 2 1 /  /  / ' | plaaug | plapredict w | is 1
 }
 
+@test "a long run of skipped lines after the last row changes nothing" {
+    random_rows 1 1000 2 2 reals 0 >dense
+    as_sparse dense >sparse
+    for rows in dense sparse; do
+        (cat $rows && seq 100000 | tr -d 0-9) >padded
+        for tool in 'platrain -e 3' plapocket plamargin 'plascale --save s' plaplot; do
+            # shellcheck disable=SC2086
+            $tool < <(cat padded) | cmp - <($tool $rows)
+        done
+    done
+}
+
+@test "a row that could pass for a comment or a header is never lost" {
+    for rows in 'u,a,y / @bob,0,no / ann,1,yes' 'u,a,y / red,0,no / #f00,1,yes'; do
+        table "$rows" >rows
+        refuses 'rows:[23]: cannot tell whether .* is a comment or a row' plaaug -x u rows
+    done
+    table '#u,a,y / # ann,1,no / "#f00",1,yes' | plaaug -x 1 | is '1 1 yes'
+    table '1,2,yes / #1,2,no' | plaaug | is '1 1 2 yes'
+    bad 'a,b,y / none,none,no / 1,1,yes / 0,0,no' "rows:2: this line has a row's label"
+    bad '-,-,no / 1,1,yes / 0,0,no' "rows:1: this line has a row's label"
+    table 'a,b,y / 1,1,n / 0,0,y' | plaaug | weights | is '1 1 1 n / 1 0 0 y'
+    table '# a,b,y / 1,2,no / 3,4,yes' >rows
+    refuses 'rows:1: .* is a comment, so --header yes' plaaug --header yes rows
+}
+
+@test "unquoted row names from R never become a feature" {
+    table 'a b y / 1 5 6 no / 2 7 8 no / 3 9 9 yes' >spaced
+    tr ' ' '\t' <spaced >tabbed
+    for rows in spaced tabbed; do
+        refuses 'say -x 1' plaaug $rows
+        plaaug -x 1 $rows | is '# columns: bias a b y / 1 5 6 no / 1 7 8 no / 1 9 9 yes'
+    done
+    sed '1s/^/# /' spaced | plaaug | cmp - <(sed 1d spaced | plaaug)
+}
+
+@test "NA is a class only if it is named as one, and a list of labels is refused" {
+    table '0 EU / 1 NA' | plaaug >rows
+    refuses 'rows:2: .*"NA" may be a missing value' platrain -m rows
+    platrain -L EU,NA rows | plaerr - rows | is 0
+    bad '1 1:1 / 1,3 1:2' 'rows:2: "1,3" is a list of labels'
+}
+
+@test "-l and -x that would hit the bias column are refused" {
+    table 'id,a,y / 1,0,no / 2,1,yes' | plaaug >rows
+    refuses 'column 1 is the bias' platrain -x 1 rows
+    platrain -x bias,id -e 1 rows | weights | is 1
+    table '1 5 / -1 7' | plaaug >rows
+    refuses 'every row has the label "1"' platrain -l 1 rows
+}
+
 @test "a row of 40,000 fields is read whole" {
     seq 40000 | paste -s -d , - | sed 's/$/,1/' | plaaug | platrain | holds 'NF == 40001 && $NF == 40000'
 }

@@ -36,6 +36,13 @@ near_ties() {
     done
 }
 
+@test "the pocket improves on rows too near the plane for float32 to place them" {
+    random_rows 1 6000 3 | awk '{ printf "%s %s %.17g %d\n", $1, $2, 1e-9 * $3 - 0.3 * $1 - 0.7 * $2, ($3 > $1 / 2 ? 1 : -1) }' >rows
+    table '# bias: none / 0.3 0.7 1' >start
+    same_everywhere 'plapocket -i start -r 1e-12 -n 600 --trace trace rows | plaerr -c - rows'
+    plaerr -c trace rows | sort -n | sed -n 1p | cmp - wanted
+}
+
 @test "a sign that only the left-to-right sum gives is the one used" {
     # Left to right the ones are lost against 1e16, and the score is -1. In lanes it is 13.
     echo 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 >w

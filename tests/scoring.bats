@@ -94,6 +94,24 @@ load common
     refuses 'index 0' plaaug rows
 }
 
+@test "-l on rows that have no labels does not shift their features silently" {
+    echo 0 1 -1 >w
+    table '0.5 2' >rows
+    for filters in 'plaaug -l 1 rows' 'plaphi -d 1 -l 1 rows | plaaug'; do
+        refuses 'lack .* their labels' sh -c "$filters | plapredict w"
+    done
+    table '0.5 2 / 1.5 3' | plaaug -l 1 | platrain | sed -n 1p | is '# labels: 0.5 1.5'
+}
+
+@test "a model of named Fourier features refuses those made otherwise" {
+    table 'a,b,y / 0,0,0 / 0,1,1 / 1,0,1 / 1,1,0' >rows
+    plaphi --rbf 50 rows | plaaug | platrain >w
+    cut -d , -f 1,2 rows | plaphi -u --rbf 50 | plaaug | plapredict w | is '0 / 1 / 1 / 0'
+    for options in -u '-s 2' '--gamma 2'; do
+        refuses 'give plaphi the same options' sh -c "plaphi --rbf 50 $options rows | plaaug | plapredict w"
+    done
+}
+
 @test "a stated bias must agree with the rows" {
     and_rows | plaaug -b 10 | platrain >w
     head -n 1 w | is '# bias: 10'

@@ -1,5 +1,7 @@
 #include "command/filter.h"
 
+#include <math.h>
+
 #include "base/parallel.h"
 #include "rows/writer.h"
 
@@ -19,6 +21,20 @@ struct pla_request pla_filter_request(struct pla_operands files)
     request.labelling = unlabelled ? PLA_UNLABELLED : PLA_LABEL_TEXT;
     request.chunk = FILTER_CHUNK;
     return request;
+}
+
+/*
+ * -l on rows that lack labels moves a feature to the end, where plapredict would take it for the
+ * last one. Names show that up; without them a label that looks like a feature gets a comment.
+ */
+void pla_put_heading(const struct pla_reader *reader, const struct pla_names *names,
+                     struct pla_span label)
+{
+    double value;
+    pla_put_row_names(&pla_stdout->text, names, reader->label_name);
+    if (!names->count && reader->label_is_told && pla_cell_number(label, &value) &&
+        value != floor(value))
+        pla_put_string(&pla_stdout->text, "# label: last\n");
 }
 
 /* Aligned so that workers do not share a cache line. */

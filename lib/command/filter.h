@@ -32,4 +32,8 @@ struct pla_request pla_filter_request(struct pla_operands files);
 void pla_write_mapped(uint64_t count, size_t width, pla_mapping *mapping,
                       const struct pla_reader *reader);
 
+/* Begins the output with the features' names, if any. `label` is the first row's. */
+void pla_put_heading(const struct pla_reader *reader, const struct pla_names *names,
+                     struct pla_span label);
+
 #endif

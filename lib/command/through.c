@@ -115,7 +115,9 @@ void pla_score_through(struct pla_scene *scene, const char *command, const char 
     waitpid(shell, &status, 0);
     waitpid(sender, NULL, 0);
     if (*fault.message)
-        pla_die("in the output of --through: %s", fault.message);
+        pla_die(
+            "in the output of --through, which should end in plaaug if the model has a bias: %s",
+            fault.message);
     if (status != 0 && count <= sent)
         pla_die("--through: the command \"%s\" failed", PLA_SHOW_STRING(command));
     if (count != sent)

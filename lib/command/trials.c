@@ -75,11 +75,6 @@ static void report(struct pla_trial *trial, struct results *results)
         run->epoch, plural(run->epoch), errors, trial->rows->count, trial->remark);
 }
 
-static bool has_failed(const struct pla_run *run)
-{
-    return run->state == PLA_OVERFLOWED || run->state == PLA_OUT_OF_MEMORY;
-}
-
 static void run_trial(uint64_t seed, struct results *results)
 {
     const struct pla_form *const form = pla_learned_form();
@@ -97,15 +92,15 @@ static void run_trial(uint64_t seed, struct results *results)
     }
     if (trial.rows->count)
         trials.learn(&trial);
-    if (!has_failed(run) && (trials.stats || pla_learner.verbose))
+    if (!pla_run_failed(run) && (trials.stats || pla_learner.verbose))
         report(&trial, results);
-    if (has_failed(run)) {
+    if (pla_run_failed(run)) {
         results->failed = *run;
     } else {
         pla_put_model_comments(&results->models, form);
         (void)pla_put_weights(&results->models, form, trials.order, &run->bank, NULL);
     }
-    if (trial.refusal.size && !has_failed(run)) {
+    if (trial.refusal.size && !pla_run_failed(run)) {
         results->refused = true;
         put_seed(&results->messages, run);
         pla_put_format(&results->messages, "%s\n", pla_text_string(&trial.refusal));
@@ -120,7 +115,7 @@ static void run_job(void *context, size_t job, size_t worker)
     struct results *const results = &trials.results[worker];
     const uint64_t first = job * trials.per_job;
     const uint64_t count = PLA_MIN(trials.per_job, pla_learner.trials - first);
-    for (uint64_t k = 0; k < count && !has_failed(&results->failed); k++)
+    for (uint64_t k = 0; k < count && !pla_run_failed(&results->failed); k++)
         run_trial(pla_learner.rule.seed + first + k, results);
 }
 
@@ -157,6 +152,9 @@ static void balance_classes(void)
 void pla_run_trials(void (*learn)(struct pla_trial *trial))
 {
     pla_load_rows(&pla_learner.reader, pla_learner.request, NULL);
+    if (pla_given("refine") && pla_learned_form()->labels.names.count > 2)
+        pla_misuse("--refine is for two classes, and there are %zu",
+                   pla_learned_form()->labels.names.count);
     if (pla_learner.balance)
         balance_classes();
     trials.learn = learn;

@@ -66,7 +66,8 @@ void pla_svg_shape(struct pla_svg *svg, size_t class, struct pla_point pixel, do
     pla_put_string(svg->text, "\"/>\n");
 }
 
-void pla_svg_words(struct pla_text *text, struct pla_span words, size_t most)
+/* Any bytes as character data, with an ellipsis after `most` columns. */
+static void put_words(struct pla_text *text, struct pla_span words, size_t most)
 {
     for (size_t columns = 0; words.size;) {
         const struct pla_span glyph = pla_take_glyph(&words);
@@ -88,7 +89,7 @@ static void put_text(struct pla_svg *svg, double x, double y, const char *attrib
                      struct pla_span words, size_t most)
 {
     pla_put_format(svg->text, "<text x=\"%.2f\" y=\"%.2f\"%s>", x, y, attributes);
-    pla_svg_words(svg->text, words, most);
+    put_words(svg->text, words, most);
     pla_put_string(svg->text, "</text>\n");
 }
 

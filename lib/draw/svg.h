@@ -26,8 +26,6 @@ void pla_svg_begin(struct pla_svg *svg);
 /* The axes and the notes, over what has been drawn. */
 void pla_svg_end(struct pla_svg *svg);
 
-/* Any bytes as character data, with an ellipsis after `most` columns. */
-void pla_svg_words(struct pla_text *text, struct pla_span words, size_t most);
 /* A line above the plotting area. */
 void pla_svg_caption(struct pla_svg *svg, struct pla_span words);
 /* A class's shape, to be put in a group that has its colour. */

@@ -2,11 +2,13 @@
  * Any line can be slid and turned, with no point changing sides, until it all but touches exactly
  * one point. So it is enough to turn a line about each point, look in each gap between the
  * directions of the others, and put the pivot on its cheaper side. Directions that differ by no
- * more than the rounding of the coordinates count as one: such points are in line.
+ * more than the rounding of the coordinates count as one, and unless such points are exactly in
+ * line the result is not called the best.
  */
 #include <stdlib.h>
 
 #include "base/sort.h"
+#include "geometry/proof.h"
 #include "geometry/quest.h"
 #include "learn/vectors.h"
 
@@ -23,10 +25,12 @@ struct plane {
     double factors[2];
     struct point *points;
     size_t count;
+    struct pla_residues *residues; /* by point */
     struct pla_keyed *turns;
     double *changes, *doubts; /* by point: what passing it does to the errors, and how vaguely */
     double total;
     double least; /* errors seen in any gap */
+    bool vague;   /* a gap may have been missed */
 };
 
 static int by_place(const void *a, const void *b)
@@ -132,22 +136,25 @@ static void turn_about(struct plane *plane, const struct point *pivot)
     for (size_t k = 0; k < count; k++) {
         errors += k ? plane->changes[plane->turns[k - 1].item] : 0;
         const double fewest = own + PLA_MIN(errors, others - errors);
-        if (fewest >= plane->quest->errors)
-            continue;
         const struct pla_keyed before = plane->turns[k ? k - 1 : count - 1],
                                after = plane->turns[k];
         const double from = pla_value_of(before.key) - (k ? 4 : 6),
                      to = pla_value_of(after.key) - 4;
-        if (to - from <= plane->doubts[before.item] + plane->doubts[after.item])
-            continue;
-        plane->least = fmin(plane->least, fewest);
-        offer_line(plane, pivot, (from + to) / 2, errors <= others - errors ? 1 : -1);
+        if (to - from <= plane->doubts[before.item] + plane->doubts[after.item]) {
+            plane->vague = plane->vague || !pla_are_in_line(&plane->residues[pivot - plane->points],
+                                                            &plane->residues[before.item],
+                                                            &plane->residues[after.item]);
+        } else if (fewest < plane->quest->errors) {
+            plane->least = fmin(plane->least, fewest);
+            offer_line(plane, pivot, (from + to) / 2, errors <= others - errors ? 1 : -1);
+        }
     }
 }
 
 bool pla_try_every_line(struct pla_quest *quest)
 {
-    struct plane plane = {.quest = quest, .columns = {SIZE_MAX, SIZE_MAX}, .least = quest->errors};
+    struct plane plane = {
+        .quest = quest, .columns = {SIZE_MAX, SIZE_MAX}, .factors = {1, 1}, .least = quest->errors};
     if (!choose_columns(&plane))
         return false;
     gather_points(&plane);
@@ -156,16 +163,21 @@ bool pla_try_every_line(struct pla_quest *quest)
         plane.turns = pla_allocate(2 * plane.count, sizeof *plane.turns);
         plane.changes = pla_allocate(2 * plane.count, sizeof *plane.changes);
         plane.doubts = plane.changes + plane.count;
+        plane.residues = pla_allocate(plane.count, sizeof *plane.residues);
+        for (size_t k = 0; k < plane.count; k++)
+            plane.residues[k] = pla_residues_of(plane.points[k].x / plane.factors[0],
+                                                plane.points[k].y / plane.factors[1]);
         for (size_t k = 0; k < plane.count; k++)
             turn_about(&plane, &plane.points[k]);
         if (plane.count == 1) {
             plane.least = fmin(plane.points->costs[0], plane.points->costs[1]);
             offer_line(&plane, plane.points, 1, 1);
         }
-        quest->floor = plane.least;
+        quest->floor = plane.vague ? 0 : plane.least;
     }
     free(plane.points);
     free(plane.turns);
     free(plane.changes);
-    return feasible;
+    free(plane.residues);
+    return feasible && quest->errors <= quest->floor;
 }

@@ -12,7 +12,8 @@
 #include "base/rule.h"
 #include "learn/vectors.h"
 
-#define PRIME ((UINT64_C(1) << 62) - 57)
+/* Drawn at random, since sums of powers of two or ten meet a prime near one of them. */
+#define PRIME UINT64_C(2915696333923769447)
 
 bool pla_is_clear(struct pla_row row, const double *weights, double clearance)
 {
@@ -187,6 +188,21 @@ static uint64_t residue(double value, uint64_t base)
     const uint64_t size =
         times(parts.digits, power(base, (uint64_t)(1200 + (int64_t)parts.exponent)));
     return value < 0 ? PRIME - size : size;
+}
+
+struct pla_residues pla_residues_of(double x, double y)
+{
+    return (struct pla_residues){{residue(x, 10), residue(x, 2)}, {residue(y, 10), residue(y, 2)}};
+}
+
+bool pla_are_in_line(const struct pla_residues *a, const struct pla_residues *b,
+                     const struct pla_residues *c)
+{
+    for (size_t base = 0; base < 2; base++)
+        if (times(PRIME + b->x[base] - a->x[base], PRIME + c->y[base] - a->y[base]) ==
+            times(PRIME + c->x[base] - a->x[base], PRIME + b->y[base] - a->y[base]))
+            return true;
+    return false;
 }
 
 static bool is_singular(const struct system *system, uint64_t base)

@@ -1,4 +1,7 @@
-/* Checks of an answer against the rows, with every rounding error accounted for. */
+/*
+ * Checks of an answer against the rows. Inequalities allow for every rounding error. Equalities, of
+ * the numbers as written or as doubles, are tested modulo a prime, which errs about once in 2^61.
+ */
 #ifndef PLA_PROOF_H
 #define PLA_PROOF_H
 
@@ -13,5 +16,14 @@ bool pla_is_clear(struct pla_row row, const double *weights, double clearance);
  */
 bool pla_prove_inseparable(const struct pla_matrix *rows, const uint32_t *list, size_t count,
                            double *work);
+
+/* A point, as pla_are_in_line needs it. */
+struct pla_residues {
+    uint64_t x[2], y[2];
+};
+
+struct pla_residues pla_residues_of(double x, double y);
+bool pla_are_in_line(const struct pla_residues *a, const struct pla_residues *b,
+                     const struct pla_residues *c);
 
 #endif

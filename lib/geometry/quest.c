@@ -100,14 +100,19 @@ bool pla_offer(struct pla_quest *quest, const double *weights)
 {
     const struct pla_matrix *const rows = quest->rows;
     double errors = 0;
+    bool grazes = false;
     for (size_t i = 0; i < rows->count && errors <= quest->errors; i++) {
         const struct pla_row row = pla_row_at(rows, i);
         const double score = pla_score(row, weights);
-        if (!pla_is_clear(row, weights, CLEARANCE) && (score != 0 || pla_squared_length(row) > 0))
-            return false;
+        if (!pla_is_clear(row, weights, CLEARANCE) && (score != 0 || pla_squared_length(row) > 0)) {
+            if (!pla_is_clear(row, weights, 0))
+                return false;
+            grazes = true;
+        }
         errors += pla_winner(&score, 2) != rows->classes[i] ? quest->costs[rows->classes[i]] : 0;
     }
-    if (errors > quest->errors)
+    /* Columns with a huge offset leave no plane well clear, so fewer errors come first. */
+    if (errors > quest->errors || (grazes && errors == quest->errors))
         return false;
     memcpy(quest->best, weights, rows->width * sizeof *weights);
     quest->errors = errors;

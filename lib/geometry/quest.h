@@ -34,7 +34,8 @@ bool pla_offer(struct pla_quest *quest, const double *weights);
 /* The same, for weights of the tidy columns. */
 bool pla_offer_tidy(struct pla_quest *quest, const double *weights);
 
-/* optimum.c: tries every line, given a bias and at most two features. False if it cannot. */
+/* optimum.c: tries every line, given a bias and at most two features. True if it has found the
+ * best. */
 bool pla_try_every_line(struct pla_quest *quest);
 /* anneal.c: for any rows. */
 void pla_anneal(struct pla_quest *quest);

@@ -48,7 +48,7 @@ static void try_to_separate(struct pla_quest *quest)
         pla_offer(quest, found.weights);
     /* Without a bias, negative rows on the plane can be right where no strict separation is. */
     if (found.verdict == PLA_INSEPARABLE && quest->bias != SIZE_MAX)
-        quest->floor = fmin(quest->costs[0], quest->costs[1]);
+        quest->floor = fmax(quest->floor, fmin(quest->costs[0], quest->costs[1]));
     pla_margin_free(&found);
 }
 

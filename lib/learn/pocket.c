@@ -16,6 +16,7 @@ enum {
     FEWEST_ROWS_TO_RANK = 2048,
     PASSES_PER_RANKING = 32,
     VALUES_WORTH_THREADS = 1 << 18,
+    SPARE_WEIGHTS = 1 << 21,
     RANK_BITS = 13, /* a positive double's exponent and two bits more */
 };
 
@@ -217,17 +218,19 @@ void pla_pocket_open(struct pla_pocket *pocket, struct pla_run *run, const struc
                      enum pla_accept accept, const double *costs)
 {
     const size_t size = rows->width * run->bank.stride, values = pla_matrix_size(rows);
-    /* Never by the number of threads, and never so many that they outweigh the rows. */
+    /* The candidates go by the size of the rows, never by the number of threads. */
     const bool many =
         accept == PLA_ACCEPT_ANY && values >= VALUES_WORTH_THREADS &&
         values / PLA_MOST_BATCHES >= rows->width * PLA_MAX(PLA_BATCH_LINES, run->bank.stride) * 2;
+    const size_t lines =
+        rows->width * PLA_BATCH_LINES > values + SPARE_WEIGHTS ? PLA_LANES : PLA_BATCH_LINES;
     *pocket = (struct pla_pocket){.best = pla_duplicate(run->bank.weights, size, sizeof(double)),
                                   .errors = pla_errors_of(&run->bank, run->classes, rows, costs),
                                   .run = run,
                                   .rows = rows,
                                   .accept = accept,
                                   .batch_count = many ? PLA_MOST_BATCHES : 1,
-                                  .batch_size = PLA_MAX(PLA_BATCH_LINES / run->bank.lines, 1)};
+                                  .batch_size = PLA_MAX(lines / run->bank.lines, 1)};
     if (accept != PLA_ACCEPT_ANY)
         pocket->accepted = pla_duplicate(run->bank.weights, size, sizeof(double));
     for (size_t b = 0; b < pocket->batch_count; b++)

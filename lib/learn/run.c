@@ -68,18 +68,17 @@ static bool is_mistake(const struct pla_run *run, const struct pla_matrix *rows,
                        const double *scores, struct pla_lead *lead)
 {
     const struct pla_rule *const rule = &run->rule;
+    const struct pla_row row = pla_row_at(rows, i);
     const size_t truth = rows->classes[i];
     *lead = pla_lead_of(scores, run->classes, truth);
     if (rule->aggressive > 0)
-        return lead->size < rule->margin && pla_squared_length(pla_row_at(rows, i)) > 0;
+        return lead->size < rule->margin && pla_greatest(row.values, row.size) > 0;
+    /* A tie predicts the first of the tied classes, or the last. */
+    for (size_t c = lead->rival + 1; rule->zero == PLA_ZERO_POSITIVE && c < run->bank.lines; c++)
+        lead->rival = c != truth && scores[c] == scores[lead->rival] ? c : lead->rival;
     if (lead->size != rule->margin || rule->zero == PLA_ZERO_MISTAKE)
         return lead->size <= rule->margin;
-    /* A tie predicts the first of the tied classes, or the last. */
-    if (rule->zero == PLA_ZERO_NEGATIVE)
-        return lead->rival < truth;
-    for (size_t c = truth + 1; c < run->bank.lines; c++)
-        lead->rival = scores[c] == scores[truth] ? c : lead->rival;
-    return lead->rival > truth;
+    return rule->zero == PLA_ZERO_NEGATIVE ? lead->rival < truth : lead->rival > truth;
 }
 
 /* Checks the listed rows [from, to) by the reference sum, and returns the first mistake or `to`. */

@@ -63,6 +63,11 @@ struct pla_run {
     struct pla_mirror mirror;
 };
 
+static inline bool pla_run_failed(const struct pla_run *run)
+{
+    return run->state == PLA_OVERFLOWED || run->state == PLA_OUT_OF_MEMORY;
+}
+
 /* These set run->state instead of failing. New columns have zero weights. */
 void pla_run_open(struct pla_run *run, const struct pla_rule *rule, size_t classes);
 void pla_run_widen(struct pla_run *run, size_t width);

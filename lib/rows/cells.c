@@ -310,7 +310,9 @@ bool pla_fail_number(struct pla_fault *fault, const char *file, uint64_t line, s
                            "column %zu: \"%s\" overflows a double; rescale the column", column,
                            shown);
     default:
-        return pla_fail_at(fault, file, line, "column %zu: \"%s\" is not a number; %s", column,
-                           shown, advice);
+        return pla_fail_at(
+            fault, file, line, "column %zu: \"%s\" is not a number; %s", column, shown,
+            pla_holds(cell, '|') ? "\"|\" is not a separator, so change it with: tr '|' ,"
+                                 : advice);
     }
 }

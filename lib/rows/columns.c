@@ -65,6 +65,11 @@ bool pla_assign_roles(uint8_t *roles, size_t count, const struct pla_selection *
     for (size_t i = 0; i < selection->excluded.count; i++) {
         if (!find_columns(selection->excluded.items[i], count, header, &range, fault))
             return false;
+        if (range.first == 1 && header->count && strcmp(header->items[0], "bias") == 0 &&
+            strcmp(selection->excluded.items[i], "bias") != 0)
+            return pla_fail(
+                fault,
+                "column 1 is the bias here; give -x to plaaug, or to drop the bias say -x bias");
         memset(roles + range.first - 1, PLA_EXCLUDED, range.last - range.first + 1);
     }
     if (selection->label.count) {

@@ -9,11 +9,14 @@ static const char *likely_cause(const struct pla_form *model, size_t fields, siz
         return model->biased ? "they lack the bias column that plaaug adds, or their labels"
                              : "they lack their labels";
     if (fields + 1 == weights && model->biased)
-        return "they probably lack the bias column that plaaug adds";
+        return "they probably lack the bias column that plaaug adds, and any labels that are "
+               "needed";
     if (fields == weights + 2)
-        return model->biased ? "they may have been through plaaug twice"
+        return model->biased ? "they may have been through plaaug twice, or have a column that -x "
+                               "should leave out"
                              : "they may have been through plaaug, which the model's rows were not";
-    return "give them the same -x, plascale, plaphi and plaaug as the model's rows had";
+    return "give them the same -x, plascale, plaphi and plaaug as the model's rows had, with -u if "
+           "they have no labels";
 }
 
 /* Rows as wide as the model have no label, where that is allowed. */
@@ -25,7 +28,7 @@ static bool fit_width(struct pla_reader *reader, size_t *features)
                  weights = request->model ? pla_dense_width(request->model) : 0;
     if (request->labelling == PLA_UNLABELLED ||
         (request->labelling == PLA_MAYBE_CLASSES && fields == weights &&
-         !request->selection.label.count)) {
+         !request->selection.label.count && !state->layout.labelled)) {
         if (request->selection.label.count) {
             memset(state->layout.roles, PLA_EXCLUDED, state->layout.cells);
             *features = 0;
@@ -59,7 +62,9 @@ static bool fit_names(struct pla_reader *reader, const struct pla_names *names,
     return PLA_REFUSE(reader, "the columns differ: \"%s\" stands where %s \"%s\"; %s",
                       PLA_SHOW_STRING(names->items[k]), owner, PLA_SHOW_STRING(known->items[k]),
                       lacks_bias ? "pass the rows through plaaug first"
-                                 : "put them in the same order, with the same names");
+                      : pla_begins(pla_span_of(known->items[k]), "rbf1_")
+                          ? "give plaphi the same options, and -u only if the rows have no labels"
+                          : "put them in the same order, with the same names");
 }
 
 static bool take_names(struct pla_reader *reader)
@@ -97,6 +102,8 @@ bool pla_begin_dense(struct pla_reader *reader)
     if (!fit_width(reader, &features) || !take_names(reader))
         return false;
     reader->form.width = features;
+    reader->label_is_told =
+        state->label != SIZE_MAX && (layout->labelled || reader->request.selection.label.count);
     for (size_t k = 0; k < layout->cells; k++) {
         if (layout->roles[k] != PLA_FEATURE)
             continue;
@@ -138,6 +145,9 @@ static const char *advice_for(const struct pla_reader *reader, size_t k)
         return "if it is a label, the rows lack the bias column that plaaug adds";
     if (state->line == state->layout.first_line)
         return PLA_FIRST_ROW_ADVICE;
+    if (k == 0 && !state->layout.header.count)
+        return "correct it, or leave the column out with -x; if this line is the header, it must "
+               "come first";
     return "correct it, or leave the column out with -x";
 }
 

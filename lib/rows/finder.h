@@ -19,8 +19,10 @@ struct pla_finder {
     struct pla_text line;       /* the one being tried as the first row */
     struct pla_cells row, held; /* its cells, and a title's or a later line's */
     struct pla_names commented; /* from "# columns:" */
-    size_t header;              /* which title is as wide as the row */
-    size_t label;               /* which cell is the label */
+    struct pla_names comments;  /* the first few */
+    uint64_t comment_lines[PLA_MOST_TITLES];
+    size_t header; /* which title is as wide as the row */
+    size_t label;  /* which cell is the label */
 };
 
 struct pla_census {
@@ -46,6 +48,7 @@ char pla_guess_separator(struct pla_finder *finder, struct pla_span line,
 /* titles.c */
 /* Do the cells from `first` count 0, 1, 2 ..., as pandas names columns? A word may end them. */
 bool pla_counts_from_zero(const struct pla_cells *cells, size_t first);
+bool pla_judge_comments(struct pla_finder *finder);
 bool pla_judge_titles(struct pla_finder *finder);
 /* No row came. A lone header is an empty table; anything else was meant as rows. */
 bool pla_judge_rowless(struct pla_finder *finder);

@@ -105,6 +105,28 @@ static bool might_be_header(struct pla_finder *finder)
            pla_kind_of(pla_cell(&finder->held, finder->label)) == PLA_NUMBER;
 }
 
+/* Under a title that is one word short, do the first cells count up, as R and pandas name rows? */
+static bool might_have_row_names(struct pla_finder *finder)
+{
+    const struct pla_layout *const layout = finder->layout;
+    double first, value;
+    if (!layout->titles.count || layout->header.count || layout->separator != PLA_BLANKS ||
+        layout->roles[0] != PLA_FEATURE || !pla_cell_number(pla_cell(&finder->row, 0), &first) ||
+        (first != 0 && first != 1))
+        return false;
+    pla_split_title(finder, layout->titles.count - 1);
+    bool counting = finder->held.filled + 1 == layout->cells && layout->cells > 2;
+    struct pla_span next;
+    for (size_t k = 1, ahead = finder->line.size + 1; counting && k < 3; k++) {
+        if (!look_ahead(finder, &ahead, &next))
+            return false;
+        pla_split(&finder->held, next, PLA_BLANKS);
+        counting =
+            pla_cell_number(pla_cell(&finder->held, 0), &value) && value == first + (double)k;
+    }
+    return counting;
+}
+
 enum verdict { TITLE, ROW, FAULT };
 
 static enum verdict judge_line(struct pla_finder *finder)
@@ -133,6 +155,11 @@ static enum verdict judge_line(struct pla_finder *finder)
             return FAULT;
     } else if (automatic && is_dated_title(finder)) {
         return TITLE;
+    } else if (might_have_row_names(finder)) {
+        pla_fail_at(finder->fault, finder->input->name, layout->first_line,
+                    "the first column may hold row names, since the line above has one name too "
+                    "few; say -x 1 if so, or else begin that line with \"#\"");
+        return FAULT;
     } else if (automatic && !layout->header.count && might_be_header(finder)) {
         pla_fail_at(finder->fault, finder->input->name, layout->first_line,
                     "cannot tell whether \"%s\" is a header or a row; say --header yes or "
@@ -160,14 +187,20 @@ static bool find(struct pla_finder *finder)
             pla_names_free(&finder->commented);
             pla_names_parse(&finder->commented, names, PLA_BLANKS);
         }
-        if (pla_is_skipped(line))
+        layout->labelled |= pla_comment_value(line, "label", &names) && pla_among(names, "last");
+        if (pla_is_skipped(line)) {
+            if (finder->comments.count < PLA_MOST_TITLES) {
+                finder->comment_lines[finder->comments.count] = layout->first_line;
+                pla_names_add(&finder->comments, line);
+            }
             continue;
+        }
         finder->line.size = 0;
         pla_put(&finder->line, line);
         const enum verdict verdict = judge_line(finder);
         if (verdict != TITLE) {
             layout->has_rows = true;
-            return verdict == ROW && pla_judge_titles(finder);
+            return verdict == ROW && pla_judge_titles(finder) && pla_judge_comments(finder);
         }
         layout->title_lines[layout->titles.count] = layout->first_line;
         pla_names_add(&layout->titles, pla_text_span(&finder->line));
@@ -187,6 +220,7 @@ bool pla_find_layout(struct pla_layout *layout, struct pla_input *input,
     pla_cells_free(&finder.row);
     pla_cells_free(&finder.held);
     pla_names_free(&finder.commented);
+    pla_names_free(&finder.comments);
     return found;
 }
 

@@ -15,6 +15,8 @@ enum { PLA_MOST_TITLES = 100 };
 
 struct pla_layout {
     bool has_rows, sparse;
+    bool labelled;            /* an earlier stage was told that the rows have labels */
+    uint64_t doubtful_header; /* its line, if it may be a broken row; or 0 */
     char separator;
     uint64_t first_line;
     size_t cells;            /* in a dense row */
@@ -28,6 +30,9 @@ struct pla_layout {
 bool pla_find_layout(struct pla_layout *layout, struct pla_input *input,
                      const struct pla_selection *selection, enum pla_header_choice choice,
                      struct pla_fault *fault);
+/* Refuses a line that is skipped as a comment but may be a row, such as one whose id is "#f00". */
+bool pla_check_comment(const struct pla_layout *layout, struct pla_span line, const char *file,
+                       uint64_t number, struct pla_fault *fault);
 void pla_layout_free(struct pla_layout *layout);
 
 #endif

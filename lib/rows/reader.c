@@ -175,7 +175,9 @@ static bool take_line_carefully(struct pla_reader *reader, struct pla_line raw)
         pla_names_free(&names);
         return same;
     }
-    if (pla_is_skipped(line) || repeats_title(&state->layout, line))
+    if (pla_is_skipped(line))
+        return pla_check_comment(&state->layout, line, reader->file, state->line, &reader->fault);
+    if (repeats_title(&state->layout, line))
         return true;
     split_carefully(reader, line);
     if (state->cells.open_quote)
@@ -277,10 +279,10 @@ static void watch_bias(struct pla_reader *reader)
     }
 }
 
-static void publish_block(struct pla_reader *reader)
+/* Any line that is tried may move the arrays, even one that turns out not to be a row. */
+static void publish_kept(struct pla_reader *reader)
 {
     const struct pla_reading *const state = reader->state;
-    const size_t count = reader->block.count, before = state->rows - count;
     if (reader->form.sparse)
         reader->form.width = reader->form.indexes.count;
     reader->kept = (struct pla_matrix){.count = state->rows,
@@ -290,6 +292,12 @@ static void publish_block(struct pla_reader *reader)
                                        .columns = state->columns,
                                        .starts = state->row_starts,
                                        .classes = state->classes};
+}
+
+static void publish_block(struct pla_reader *reader)
+{
+    const struct pla_reading *const state = reader->state;
+    const size_t count = reader->block.count, before = state->rows - count;
     reader->block = reader->kept;
     reader->block.count = count;
     reader->block.classes += before;
@@ -311,6 +319,7 @@ enum pla_got pla_read(struct pla_reader *reader)
             state->files_opened == reader->request.file_count)
             return PLA_GOT_END;
         state->failed = !take_block(reader);
+        publish_kept(reader);
         if (!state->failed && state->rows > UINT32_MAX)
             state->failed = !PLA_REFUSE(reader, "more than 4294967295 rows cannot be held at once");
     }
@@ -328,7 +337,9 @@ bool pla_settle_labels(struct pla_reader *reader)
         return true;
     if (labels->names.count == 1 && !reader->request.one_label) {
         const char *const only = labels->names.items[0];
-        if (strcmp(only, "1") != 0 && strcmp(only, "-1") != 0)
+        /* Where -l finds only ones, it has probably been given the bias column. */
+        if (strcmp(only, "-1") != 0 &&
+            (strcmp(only, "1") != 0 || reader->request.selection.label.count))
             return pla_fail_at(&reader->fault, state->first_seen[0].file, state->first_seen[0].line,
                                "every row has the label \"%s\"; name both labels with --labels, or "
                                "choose the label's column with -l",

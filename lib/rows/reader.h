@@ -47,6 +47,7 @@ struct pla_reader {
     struct pla_form form;
     struct pla_matrix block, kept;
     struct pla_note *notes; /* one for each row of the block */
+    bool label_is_told;     /* by -l, here or at an earlier stage */
     char *label_name;       /* where the rows have names */
     uint64_t total;
     const char *file;

@@ -30,12 +30,17 @@ void pla_split_title(struct pla_finder *finder, size_t title)
               finder->layout->separator);
 }
 
-/* R's write.table quotes the row names, and gives their column no cell in the header. */
+/* R's write.table gives the row names no cell in the header. It quotes them, unless told not to. */
 static bool lacks_corner(const struct pla_finder *finder)
 {
-    return finder->held.filled && finder->held.filled + 1 == finder->row.filled &&
-           pla_is_quoted(pla_cell(&finder->held, 0)) && pla_is_quoted(pla_cell(&finder->row, 0)) &&
-           pla_is_quoted(pla_cell(&finder->held, finder->held.filled - 1));
+    const struct pla_cells *const held = &finder->held;
+    const struct pla_names *const excluded = &finder->selection->excluded;
+    if (!held->filled || held->filled + 1 != finder->row.filled)
+        return false;
+    if (excluded->count && strcmp(excluded->items[0], "1") == 0)
+        return held->filled > 1 && pla_census_of(held, NULL).words == held->filled;
+    return pla_is_quoted(pla_cell(held, 0)) && pla_is_quoted(pla_cell(&finder->row, 0)) &&
+           pla_is_quoted(pla_cell(held, held->filled - 1));
 }
 
 /* A header sets the width where the row ends in empty cells: those are missing, not padding. */
@@ -83,7 +88,8 @@ size_t pla_first_non_number(const struct pla_layout *layout, const struct pla_ce
 {
     size_t k = 0;
     while (k < layout->cells &&
-           (layout->roles[k] != PLA_FEATURE || pla_kind_of(pla_cell(cells, k)) == PLA_NUMBER))
+           (layout->roles[k] != PLA_FEATURE ||
+            (k < cells->count && pla_kind_of(pla_cell(cells, k)) == PLA_NUMBER)))
         k++;
     return k;
 }

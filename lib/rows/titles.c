@@ -1,4 +1,6 @@
-/* Whether the lines held before the first row really were titles. */
+/* Whether the lines held before the first row really were titles and comments. */
+#include <ctype.h>
+
 #include "rows/finder.h"
 
 bool pla_counts_from_zero(const struct pla_cells *cells, size_t first)
@@ -46,14 +48,86 @@ static bool fail_title(struct pla_finder *finder, size_t title, const uint8_t *r
                            k + 1, pla_cell(&finder->held, k), PLA_FIRST_ROW_ADVICE);
 }
 
-bool pla_judge_titles(struct pla_finder *finder)
+static bool has_letter(const char *name)
+{
+    while (*name && !isalpha((unsigned char)*name) && (unsigned char)*name < 0x80)
+        name++;
+    return *name;
+}
+
+/* Another line could be the header, or this one has a name such as "-". */
+static bool is_doubtful_header(struct pla_finder *finder)
 {
     const struct pla_layout *const layout = finder->layout;
+    bool doubtful = false;
+    for (size_t k = 0; k < layout->header.count; k++)
+        doubtful |= layout->roles[k] == PLA_FEATURE && !has_letter(layout->header.items[k]);
+    for (size_t title = 0; title < finder->header; title++) {
+        pla_split_title(finder, title);
+        doubtful |= finder->held.filled == layout->cells;
+    }
+    return doubtful;
+}
+
+bool pla_check_comment(const struct pla_layout *layout, struct pla_span line, const char *file,
+                       uint64_t number, struct pla_fault *fault)
+{
+    line = pla_trim(line);
+    if (layout->sparse || layout->roles[0] == PLA_FEATURE || line.size < 2 ||
+        !strchr("#%@", line.bytes[0]) || !isalnum((unsigned char)line.bytes[1]))
+        return true;
+    struct pla_cells cells = {0};
+    pla_split(&cells, line, layout->separator);
+    const bool like_row = cells.filled == layout->cells && cells.filled > 1 &&
+                          pla_first_non_number(layout, &cells) == layout->cells;
+    pla_cells_free(&cells);
+    return !like_row ||
+           pla_fail_at(fault, file, number,
+                       "cannot tell whether \"%s\" is a comment or a row; put a blank after the "
+                       "\"%c\" of a comment, or quote the first cell of a row",
+                       PLA_SHOW(line), line.bytes[0]);
+}
+
+/* With --header yes, a header in a comment must not cost the first row. */
+static bool hides_header(struct pla_finder *finder, struct pla_span comment)
+{
+    if (finder->choice != PLA_HEADER_YES || finder->header == PLA_NO_TITLE ||
+        !pla_begins(comment, "#"))
+        return false;
+    pla_split_title(finder, finder->header);
+    if (pla_first_non_number(finder->layout, &finder->held) < finder->layout->cells)
+        return false;
+    pla_split(&finder->held, pla_after(comment, 1), finder->layout->separator);
+    return finder->held.filled == finder->layout->cells;
+}
+
+bool pla_judge_comments(struct pla_finder *finder)
+{
+    for (size_t k = 0; k < finder->comments.count; k++) {
+        const struct pla_span comment = pla_span_of(finder->comments.items[k]);
+        const uint64_t line = finder->comment_lines[k];
+        if (hides_header(finder, comment))
+            return pla_fail_at(
+                finder->fault, finder->input->name, line,
+                "\"%s\" is a comment, so --header yes would take the numbers below it for names; "
+                "remove the \"#\" if it is the header, and otherwise the line",
+                PLA_SHOW(comment));
+        if (!pla_check_comment(finder->layout, comment, finder->input->name, line, finder->fault))
+            return false;
+    }
+    return true;
+}
+
+bool pla_judge_titles(struct pla_finder *finder)
+{
+    struct pla_layout *const layout = finder->layout;
     const size_t count = layout->titles.count;
     if (finder->header != PLA_NO_TITLE && finder->choice == PLA_HEADER_AUTO) {
         pla_split_title(finder, finder->header);
         if (is_broken_row(finder))
             return fail_title(finder, finder->header, layout->roles);
+        if (is_doubtful_header(finder))
+            layout->doubtful_header = layout->title_lines[finder->header];
     }
     for (size_t title = 0; title < count; title++) {
         pla_split_title(finder, title);
@@ -68,11 +142,11 @@ bool pla_judge_titles(struct pla_finder *finder)
         (names == layout->cells + 1 || names + 1 == layout->cells) &&
         pla_census_of(&finder->held, NULL).words == names &&
         !strstr(layout->titles.items[count - 1], ", "))
-        return pla_fail_at(finder->fault, finder->input->name, layout->first_line,
-                           "the row has %zu columns, but line %llu names %zu; correct one of them, "
-                           "or begin that line with \"#\"",
-                           layout->cells, (unsigned long long)layout->title_lines[count - 1],
-                           names);
+        return pla_fail_at(
+            finder->fault, finder->input->name, layout->first_line,
+            "the row has %zu columns, but line %llu names %zu; correct one of them, "
+            "say -x 1 if the first column holds row names, or begin that line with \"#\"",
+            layout->cells, (unsigned long long)layout->title_lines[count - 1], names);
     return true;
 }
 

@@ -72,7 +72,7 @@ bool pla_refuse_bias(struct pla_reader *reader, const char *found)
     reader->state->misfit = true;
     return PLA_REFUSE(reader,
                       "the row begins with \"%s\", not with the model's bias of %s; pass the rows "
-                      "through plaaug%s%s first",
+                      "through plaaug%s%s first, or state another in the model with \"# bias:\"",
                       found, bias, usual ? "" : " -b ", usual ? "" : bias);
 }
 
@@ -80,12 +80,15 @@ static bool refuse_unknown_label(struct pla_reader *reader, const char *label, s
 {
     const bool guessed = reader->request.labelling == PLA_MAYBE_CLASSES && !reader->form.sparse;
     reader->state->misfit = guessed;
-    return PLA_REFUSE(reader, "column %zu: the label \"%s\" is not one of %s (%s)%s", column,
-                      PLA_SHOW_STRING(label), reader->request.labels ? "--labels" : "the model's",
-                      PLA_SHOW_LABELS(&reader->form.labels),
-                      guessed ? "; if these rows have no labels, they have been through plaaug "
-                                "once more than the model's rows"
-                              : "");
+    return PLA_REFUSE(
+        reader, "column %zu: the label \"%s\" is not one of %s (%s)%s", column,
+        PLA_SHOW_STRING(label), reader->request.labels ? "--labels" : "the model's",
+        PLA_SHOW_LABELS(&reader->form.labels),
+        reader->request.labelling != PLA_MAYBE_CLASSES ? ""
+        : !guessed
+            ? "; write \"?\" where it is unknown"
+            : "; write \"?\" where it is unknown; if these rows have no labels, they have a column "
+              "too many, or have been through plaaug once more than the model's rows");
 }
 
 static bool refuse_third_label(struct pla_reader *reader, const char *label)
@@ -112,6 +115,11 @@ static bool find_class(struct pla_reader *reader, size_t column, size_t *class)
     *class = labels->names.count;
     if (state->closed_labels)
         return refuse_unknown_label(reader, label, column);
+    if (strcmp(label, "NA") == 0 && !reader->request.one_label)
+        return PLA_REFUSE(reader,
+                          "column %zu: the label \"NA\" may be a missing value; leave out such "
+                          "rows, or if it is a class, name all the classes with --labels",
+                          column);
     if (*class == 2 && !reader->request.multiclass)
         return refuse_third_label(reader, label);
     if (*class == PLA_MOST_CLASSES)
@@ -156,10 +164,20 @@ static bool interpret_label(struct pla_reader *reader, struct pla_span cell, siz
     const enum pla_cell_kind kind = pla_kind_of(cell);
     const bool unknown = pla_same(content, pla_span_of("?"));
     double value = 0;
-    /* "NA" is as likely a region as a gap. */
+    /* "NA" may be a region, which only a learner has to settle. */
     if (kind == PLA_EMPTY || (pla_cell_number(cell, &value) && !isfinite(value)) ||
         (kind == PLA_MISSING && (unknown ? labelling == PLA_CLASSES : !pla_among(content, "NA"))))
         return pla_fail_number(&reader->fault, reader->file, state->line, column, cell, "");
+    if (state->layout.doubtful_header &&
+        pla_same(content, pla_span_of(state->layout.header.items[column - 1])))
+        return pla_fail_at(&reader->fault, reader->file, state->layout.doubtful_header,
+                           "this line has a row's label, \"%s\", but its features are not numbers; "
+                           "correct them, or say --header yes if it names the columns",
+                           PLA_SHOW(content));
+    if (reader->form.sparse && pla_holds(cell, ',') && pla_is_digit(cell.bytes[0]) &&
+        (kind != PLA_NUMBER || value != floor(value)))
+        return PLA_REFUSE(reader, "\"%s\" is a list of labels, and a row can have only one",
+                          PLA_SHOW(cell));
     if (labelling == PLA_LABEL_TEXT) {
         *memorable &= respell_label(reader, cell, note, meaning);
         return true;
