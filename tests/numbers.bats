@@ -18,4 +18,5 @@ load common
 
 @test "plaaug copies numbers as they were spelled" {
     table '1.50 +2 1E3 .5 007 1' | plaaug | is '1 1.50 +2 1E3 .5 007 1'
+    table '1 03:1 04:2 / 1 03:1  04:2' | plaaug | is '1 0:1 03:1 04:2 / 1 0:1 03:1 04:2'
 }

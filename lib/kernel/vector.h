@@ -71,12 +71,12 @@ INLINE words choose(words mask, words yes, words no)
     return (yes & mask) | (no & ~mask);
 }
 
-/* Eight at a time whether they exist or not, since a loop that stops exactly is mispredicted. */
+/* Four at a time whether they exist or not, since a loop that stops exactly is mispredicted. */
 INLINE void list_bits_by_counting(uint32_t *out, uint32_t base, uint64_t bits)
 {
-    for (; bits; out += 8) {
+    for (; bits; out += 4) {
         UNROLLED
-        for (int i = 0; i < 8; i++) {
+        for (int i = 0; i < 4; i++) {
             out[i] = base + (uint32_t)__builtin_ctzll(bits | SIGN_BIT);
             bits &= bits - 1;
         }

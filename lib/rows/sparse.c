@@ -144,12 +144,14 @@ static void spell_pairs(struct pla_reader *reader, const struct pla_cut *cut, si
         const uint32_t index = (uint32_t)cut->values[k];
         if (is_excluded(state, index))
             continue;
-        char *out = spelled->bytes + spelled->size;
-        if (out > from)
-            *out++ = ' ';
-        out = pla_print_index(out, index + reader->request.zero_based);
-        *out++ = ':';
-        spelled->size = (size_t)(out - spelled->bytes);
+        if (spelled->bytes + spelled->size > from)
+            spelled->bytes[spelled->size++] = ' ';
+        if (reader->request.zero_based)
+            spelled->size = (size_t)(pla_print_index(spelled->bytes + spelled->size, index + 1) -
+                                     spelled->bytes);
+        else
+            pla_spell_number(state, pla_cut_cell(cut, k));
+        spelled->bytes[spelled->size++] = ':';
         pla_spell_number(state, pla_cut_cell(cut, k + 1));
     }
     note->features = (struct pla_span){from, (size_t)(spelled->bytes + spelled->size - from)};
