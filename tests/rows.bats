@@ -191,6 +191,17 @@ CASES
     refuses 'every row has the label "1"' platrain -l 1 rows
 }
 
+@test "numbers after a long cell keep their signs, wherever they fall" {
+    for size in $(seq 110 7 270); do
+        id=$(printf "%${size}s" '' | tr ' ' -)
+        for cpu in $(cpu_paths); do
+            for ending in '' ' # note'; do
+                echo "x$id 25 -3 1$ending" | PLA_CPU=$cpu platrain -x 1 | weights | is '25 -3'
+            done
+        done
+    done
+}
+
 @test "a row of 40,000 fields is read whole" {
     seq 40000 | paste -s -d , - | sed 's/$/,1/' | plaaug | platrain | holds 'NF == 40001 && $NF == 40000'
 }

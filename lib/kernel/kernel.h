@@ -32,6 +32,13 @@ struct pla_line_end {
     uint32_t offset, cells;
 };
 
+/* `convert` reads past the last cell, and needs offsets that still rise: empty cells at the end. */
+static inline void pla_pad_cells(uint32_t *starts, uint32_t *ends, size_t count, uint32_t end)
+{
+    for (size_t k = count; k < count + PLA_CELLS_AT_ONCE; k++)
+        starts[k] = ends[k] = end;
+}
+
 struct pla_text_kernels {
     /*
      * Cuts whole lines into cells, blind to quotes and comments. Each `separator` ends a cell,

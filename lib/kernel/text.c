@@ -39,9 +39,7 @@ static size_t cut(struct pla_span text, char separator, bool blanks, uint32_t *s
         started += (size_t)__builtin_popcountll(start_bits);
         ended += (size_t)__builtin_popcountll(end_bits);
     }
-    /* The converter may reach past the cells. */
-    memset(starts + ended, 0, PLA_CELLS_AT_ONCE * sizeof *starts);
-    memset(ends + ended, 0, PLA_CELLS_AT_ONCE * sizeof *ends);
+    pla_pad_cells(starts, ends, ended, (uint32_t)text.size);
     return line_count;
 }
 

@@ -178,9 +178,8 @@ static void split(struct pla_cells *cells, struct splitter by, bool pairs)
         if (by.separator != PLA_BLANKS && (at == by.line.size || comment_at(by, at)))
             add_cell(cells, at, at);
     }
-    /* The converter may reach past the cells. */
-    for (size_t k = 0; cells->count && k < PLA_CELLS_AT_ONCE; k++)
-        cells->starts[cells->count + k] = cells->ends[cells->count + k] = 0;
+    if (cells->count)
+        pla_pad_cells(cells->starts, cells->ends, cells->count, (uint32_t)by.line.size);
 }
 
 void pla_split(struct pla_cells *cells, struct pla_span line, char separator)
