@@ -153,8 +153,8 @@ CASES
 }
 
 @test "a row that could pass for a comment or a header is never lost" {
-    for rows in 'u,a,y / @bob,0,no / ann,1,yes' 'u,a,y / red,0,no / #f00,1,yes'; do
-        table "$rows" >rows
+    for text in 'u,a,y / @bob,0,no / ann,1,yes' 'u,a,y / red,0,no / #f00,1,yes'; do
+        table "$text" >rows
         refuses 'rows:[23]: cannot tell whether .* is a comment or a row' plaaug -x u rows
     done
     table '#u,a,y / # ann,1,no / "#f00",1,yes' | plaaug -x 1 | is '1 1 yes'
