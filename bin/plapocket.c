@@ -70,5 +70,9 @@ int main(int argc, char **argv)
         pla_misuse(
             "--order restart would try a refused update for ever, so it contradicts --accept");
     pla_prepare_learner(files);
+    pla_load_rows(&pla_learner.reader, pla_learner.request, NULL);
+    const size_t classes = pla_learned_form()->labels.names.count;
+    if (refine && classes > 2)
+        pla_misuse("--refine is for two classes, and there are %zu", classes);
     pla_run_trials(learn);
 }

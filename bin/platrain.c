@@ -144,5 +144,6 @@ int main(int argc, char **argv)
     pla_prepare_learner(files);
     if (pla_can_stream())
         pla_learn_from_stream();
+    pla_load_rows(&pla_learner.reader, pla_learner.request, NULL);
     pla_run_trials(learn);
 }

@@ -45,7 +45,7 @@ struct pla_trial {
 /* The run's own `updated`, which a tool that replaces it must call. */
 void pla_trace_update(void *watcher, struct pla_run *run);
 
-/* Reads all the rows, has `learn` drive each trial's run, writes the results, and exits. */
+/* Once the rows are loaded: has `learn` drive each trial's run, writes the results, and exits. */
 _Noreturn void pla_run_trials(void (*learn)(struct pla_trial *trial));
 
 /* Can the rows be learned from as they go by? */

@@ -151,10 +151,6 @@ static void balance_classes(void)
 
 void pla_run_trials(void (*learn)(struct pla_trial *trial))
 {
-    pla_load_rows(&pla_learner.reader, pla_learner.request, NULL);
-    if (pla_given("refine") && pla_learned_form()->labels.names.count > 2)
-        pla_misuse("--refine is for two classes, and there are %zu",
-                   pla_learned_form()->labels.names.count);
     if (pla_learner.balance)
         balance_classes();
     trials.learn = learn;

@@ -34,7 +34,6 @@ void pla_mirror_open(struct pla_mirror *mirror, const struct pla_bank *bank,
             mirror->weights[line * stride + j] = bank->weights[j * bank->stride + line];
         refresh(mirror, line);
     }
-    mirror->on = true;
 }
 
 void pla_mirror_flush(struct pla_mirror *mirror)

@@ -10,11 +10,11 @@
 #include "kernel/kernel.h"
 
 struct pla_mirror {
-    bool on, ahead; /* the latter: it has updates that the bank lacks */
+    bool ahead; /* it has updates that the bank lacks */
     const struct pla_bank *bank;
     const struct pla_cpu *cpu;
     size_t width, stride;
-    double *weights, *squares; /* a stride for each class, and its squared length */
+    double *weights, *squares; /* a stride for each class, and its squared length; NULL if off */
     double *scores;
     float *rough; /* the weights again, and then a row */
 };

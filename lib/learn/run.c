@@ -129,7 +129,7 @@ static size_t check_in_mirror(struct pla_run *run, const struct pla_matrix *rows
 static size_t find_mistake(struct pla_run *run, const struct pla_matrix *rows, const uint32_t *list,
                            size_t from, size_t to, struct pla_lead *lead)
 {
-    if (run->mirror.on)
+    if (run->mirror.weights)
         return check_in_mirror(run, rows, list, from, to, lead);
     if (rows->sparse || run->classes > 2)
         return check_exactly(run, rows, list, from, to, lead);
@@ -151,7 +151,7 @@ static inline void add_step(struct pla_run *run, double *weights, const struct p
 {
     const struct pla_row row = pla_row_at(rows, i);
     const size_t stride = run->bank.stride, truth = rows->classes[i];
-    if (run->mirror.on && weights == run->bank.weights) {
+    if (run->mirror.weights && weights == run->bank.weights) {
         pla_mirror_add(&run->mirror, truth, step, row.values);
         pla_mirror_add(&run->mirror, rival, -step, row.values);
     } else if (run->classes > 2) {

@@ -53,8 +53,9 @@ bool pla_take_feature(struct pla_reader *reader, const struct pla_cut *cut, size
                                                column, cell, advice);
     if (cut->values)
         cut->values[k] = value;
-    reader->state->padded |= pla_bare(cell).size < cell.size && !reader->form.sparse;
-    return check_mark(reader, pla_bare(cell), column);
+    const struct pla_span number = pla_bare(cell);
+    reader->state->padded |= number.size < cell.size && !reader->form.sparse;
+    return check_mark(reader, number, column);
 }
 
 void pla_spell_number(struct pla_reading *state, struct pla_span cell)
