@@ -1,18 +1,44 @@
 /* The primitives of vector.h for AVX2. */
 #include <immintrin.h>
 
-INLINE uint64_t bytes_equal(const char *text, char c)
+INLINE uint64_t bytes_between(const char *text, char low, char high)
 {
-    bytes low, high;
-    memcpy(&low, text, 32);
-    memcpy(&high, text + 32, 32);
-    return (uint32_t)_mm256_movemask_epi8((__m256i)(low == c)) |
-           (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)(high == c)) << 32;
+    uint64_t bits = 0;
+    UNROLLED
+    for (int i = 0; i < 64; i += 32)
+        bits |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)mask_between(text + i, low, high))
+                << i;
+    return bits;
 }
 
+/* For each byte, the places of its bits, lowest first. Each macro doubles the list before. */
+#define BITS_1(rest) rest, (rest) << 8
+#define BITS_2(rest) BITS_1(rest), BITS_1((rest) << 8 | 1)
+#define BITS_3(rest) BITS_2(rest), BITS_2((rest) << 8 | 2)
+#define BITS_4(rest) BITS_3(rest), BITS_3((rest) << 8 | 3)
+#define BITS_5(rest) BITS_4(rest), BITS_4((rest) << 8 | 4)
+#define BITS_6(rest) BITS_5(rest), BITS_5((rest) << 8 | 5)
+#define BITS_7(rest) BITS_6(rest), BITS_6((rest) << 8 | 6)
+static const uint64_t bit_places[256] = {BITS_7(UINT64_C(0)), BITS_7(UINT64_C(7))};
+
+/* A byte of bits at a time, unless they are few. Adding in words keeps the bases in a vector. */
 INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
 {
-    list_bits_by_counting(out, base, bits);
+    if (__builtin_popcountll(bits) <= 4) {
+        list_four_bits(out, base, bits);
+        return;
+    }
+    words bases = (words)((counts){0} + base);
+    UNROLLED
+    for (unsigned i = 0; i < 64; i += 8) {
+        const unsigned some = bits >> i & 0xff;
+        const counts places =
+            (counts)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&bit_places[some])) +
+            (counts)bases;
+        memcpy(out, &places, sizeof places);
+        out += __builtin_popcount(some);
+        bases += UINT64_C(0x800000008);
+    }
 }
 
 INLINE words widen(const uint32_t *places)

@@ -1,9 +1,12 @@
 /* The primitives of vector.h for AVX-512 with VBMI2. */
 #include <immintrin.h>
 
-INLINE uint64_t bytes_equal(const char *text, char c)
+INLINE uint64_t bytes_between(const char *text, char low, char high)
 {
-    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(text), _mm512_set1_epi8(c));
+    const __m512i some = _mm512_loadu_si512(text);
+    return low == high ? _mm512_cmpeq_epi8_mask(some, _mm512_set1_epi8(low))
+                       : _mm512_cmple_epu8_mask(_mm512_sub_epi8(some, _mm512_set1_epi8(low)),
+                                                _mm512_set1_epi8((char)(high - low)));
 }
 
 INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)

@@ -1,14 +1,12 @@
 /* The primitives of vector.h in two lanes, which compilers map to SSE2, NEON or plain words. */
 
-INLINE uint64_t bytes_equal(const char *text, char c)
+INLINE uint64_t bytes_between(const char *text, char low, char high)
 {
     uint64_t bits = 0;
     UNROLLED
     for (int i = 0; i < 64; i += 16) {
-        bytes some;
-        memcpy(&some, text + i, sizeof some);
         /* Each byte keeps a different bit, and the product gathers them in the top one. */
-        const words kept = (words)(some == c) & UINT64_C(0x8040201008040201);
+        const words kept = (words)mask_between(text + i, low, high) & UINT64_C(0x8040201008040201);
         bits |= (kept[0] * EACH_BYTE(1) >> 56 | kept[1] * EACH_BYTE(1) >> 56 << 8) << i;
     }
     return bits;
@@ -16,7 +14,8 @@ INLINE uint64_t bytes_equal(const char *text, char c)
 
 INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
 {
-    list_bits_by_counting(out, base, bits);
+    for (; bits; out += 4)
+        bits = list_four_bits(out, base, bits);
 }
 
 INLINE words widen(const uint32_t *places)

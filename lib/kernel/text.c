@@ -5,42 +5,76 @@
 #include "kernel/kernel.h"
 #include "kernel/vector.h"
 
-static size_t cut(struct pla_span text, char separator, bool blanks, uint32_t *starts,
-                  uint32_t *ends, struct pla_line_end *lines)
+/* Where cells are one byte apart, each starts just after the one before it. */
+static void start_after_ends(uint32_t *starts, const uint32_t *ends, size_t count)
 {
-    size_t started = 0, ended = 0, line_count = 0;
+    starts[0] = 0;
+    for (size_t k = 0; k < count; k += 2 * LANES) {
+        counts some;
+        memcpy(&some, ends + k, sizeof some);
+        some += 1;
+        memcpy(starts + k + 1, &some, sizeof some);
+    }
+}
+
+/* Marks where lines end among 64 bytes, after `cells` cells. Returns the next free entry. */
+INLINE struct pla_line_end *end_lines(struct pla_line_end *line, uint32_t at, uint32_t cells,
+                                      uint64_t newlines, uint64_t ends)
+{
+    /* The first entry is written whether there is a newline or not, to save a branch. */
+    do {
+        line->offset = at + (uint32_t)__builtin_ctzll(newlines | SIGN_BIT);
+        line->cells = cells + (uint32_t)__builtin_popcountll(ends & (newlines ^ (newlines - 1)));
+        line += newlines != 0;
+        newlines &= newlines - 1;
+    } while (newlines);
+    return line;
+}
+
+/* If `tight`, gives up with 0 at any run of blanks. */
+INLINE size_t cut_as(bool tight, struct pla_span text, char separator, bool blanks,
+                     uint32_t *starts, uint32_t *ends, struct pla_line_end *lines)
+{
+    struct pla_line_end *line = lines;
+    uint32_t started = 0, ended = 0;
     uint64_t gap_before = 1, separator_before = 0;
     for (uint32_t at = 0; at < text.size; at += 64) {
         const char *const here = text.bytes + at;
         const uint64_t valid = text.size - at < 64 ? (UINT64_C(1) << (text.size - at)) - 1 : ~0ULL;
         const uint64_t separators = separator ? bytes_equal(here, separator) : 0;
-        uint64_t newlines = bytes_equal(here, '\n') & valid;
+        const uint64_t newlines = bytes_equal(here, '\n') & valid;
         uint64_t gaps = separators | newlines;
         if (blanks)
             gaps |= bytes_equal(here, ' ') | bytes_equal(here, '\t');
+        gaps &= valid;
         const uint64_t after_gap = gaps << 1 | gap_before;
         const uint64_t beside_separator = separators | separators << 1 | separator_before;
         gap_before = gaps >> 63;
         separator_before = separators >> 63;
 
-        const uint64_t start_bits = after_gap & (~gaps | beside_separator) & valid;
-        const uint64_t end_bits = gaps & (~after_gap | beside_separator) & valid;
-        list_bits(starts + started, at, start_bits);
+        const uint64_t end_bits = tight ? gaps : gaps & (~after_gap | beside_separator);
+        if (tight && gaps & after_gap)
+            return 0;
+        if (!tight) {
+            const uint64_t start_bits = after_gap & (~gaps | beside_separator) & valid;
+            list_bits(starts + started, at, start_bits);
+            started += (uint32_t)__builtin_popcountll(start_bits);
+        }
         list_bits(ends + ended, at, end_bits);
-        /* The first entry is written whether there is a newline or not, to save a branch. */
-        do {
-            const int cells = __builtin_popcountll(end_bits & (newlines ^ (newlines - 1)));
-            lines[line_count] =
-                (struct pla_line_end){at + (uint32_t)__builtin_ctzll(newlines | SIGN_BIT),
-                                      (uint32_t)ended + (uint32_t)cells};
-            line_count += newlines != 0;
-            newlines &= newlines - 1;
-        } while (newlines);
-        started += (size_t)__builtin_popcountll(start_bits);
-        ended += (size_t)__builtin_popcountll(end_bits);
+        line = end_lines(line, at, ended, newlines, end_bits);
+        ended += (uint32_t)__builtin_popcountll(end_bits);
     }
+    if (tight)
+        start_after_ends(starts, ends, ended);
     pla_pad_cells(starts, ends, ended, (uint32_t)text.size);
-    return line_count;
+    return (size_t)(line - lines);
+}
+
+static size_t cut(struct pla_span text, char separator, bool blanks, uint32_t *starts,
+                  uint32_t *ends, struct pla_line_end *lines)
+{
+    const size_t count = cut_as(true, text, separator, blanks, starts, ends, lines);
+    return count ? count : cut_as(false, text, separator, blanks, starts, ends, lines);
 }
 
 /* Each step is one long chain, so it is done for a group of vectors before the next step is. */

@@ -2,7 +2,7 @@
  * Vectors of LANES doubles or words, with C's operators, and the primitives that C has no operator
  * for. Each instruction set's header defines these:
  *
- *   bytes_equal(p, c)          bit i tells whether p[i] == c, for 64 bytes
+ *   bytes_between(p, a, b)     bit i tells whether a <= p[i] <= b, for 64 bytes; a and b are ASCII
  *   list_bits(out, base, bits) writes base + i for each bit i; may scribble on 64 entries
  *   widen(places)              LANES offsets as words
  *   gather(p, places)          the word at each rising offset; may read 128 bytes from the first
@@ -71,16 +71,23 @@ INLINE words choose(words mask, words yes, words no)
     return (yes & mask) | (no & ~mask);
 }
 
-/* Four at a time whether they exist or not, since a loop that stops exactly is mispredicted. */
-INLINE void list_bits_by_counting(uint32_t *out, uint32_t base, uint64_t bits)
+INLINE bytes mask_between(const char *text, char low, char high)
 {
-    for (; bits; out += 4) {
-        UNROLLED
-        for (int i = 0; i < 4; i++) {
-            out[i] = base + (uint32_t)__builtin_ctzll(bits | SIGN_BIT);
-            bits &= bits - 1;
-        }
+    bytes some;
+    memcpy(&some, text, sizeof some);
+    return (bytes)(low == high ? some == low
+                               : (some > (char)(low - 1)) & (some < (char)(high + 1)));
+}
+
+/* Lists four, set or not, since a loop that stops exactly is mispredicted. Returns the rest. */
+INLINE uint64_t list_four_bits(uint32_t *out, uint32_t base, uint64_t bits)
+{
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        out[i] = base + (uint32_t)__builtin_ctzll(bits | SIGN_BIT);
+        bits &= bits - 1;
     }
+    return bits;
 }
 
 INLINE words gather_by_loading(const char *text, const uint32_t *places)
@@ -99,6 +106,11 @@ INLINE words gather_by_loading(const char *text, const uint32_t *places)
 #else
 #include "kernel/portable.h"
 #endif
+
+INLINE uint64_t bytes_equal(const char *text, char c)
+{
+    return bytes_between(text, c, c);
+}
 
 /* In every lane. */
 INLINE doubles sum_all(doubles vector)
