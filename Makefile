@@ -20,7 +20,7 @@ LINK = $(CC) $(filter-out -Ofast -ffast-math -funsafe-math-optimizations,$(CFLAG
 SETS := portable $(if $(filter x86_64% amd64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt
 FLAGS_avx512 = $(FLAGS_avx2) -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mavx512vbmi2
-KERNELS = lib/kernel/text.c lib/kernel/arithmetic.c lib/kernel/rough.c
+KERNELS = $(filter-out %/dispatch.c,$(wildcard lib/kernel/*.c))
 
 TOOLS := $(basename $(notdir $(wildcard bin/*.c)))
 PROGRAMS := $(TOOLS:%=bin/%)

@@ -48,6 +48,28 @@ on_each_kind() {
     agrees platrain epochs=40 margin=0.5 average
 }
 
+@test "noisy rows, enough of them to be updated on in several batches" {
+    for shape in '3 2 reals' '7 2 ties' '17 2 reals' '32 2 holes'; do
+        # shellcheck disable=SC2086
+        random_rows 4 2100 $shape 0.4 >data
+        agrees platrain epochs=2 margin=0.5 balance average rate=0.3
+        agrees platrain epochs=2 zero=positive
+        agrees platrain updates=1025
+    done
+}
+
+@test "a traced run, which goes one update at a time, ends as an untraced one does" {
+    random_rows 5 2500 9 2 reals 0.3 | plaaug >rows
+    for order in cyclic shuffle reshuffle random; do
+        for limit in '-e 3' '-n 1500' '-e 3 --average --balance'; do
+            # shellcheck disable=SC2086
+            platrain --order $order $limit --stats - rows >wanted
+            # shellcheck disable=SC2086
+            platrain --order $order $limit --stats - --trace trace rows | cmp - wanted
+        done
+    done
+}
+
 @test "one pass over a stream" {
     on_each_kind platrain epochs=1
     random_rows 9 3000 9 >data

@@ -1,116 +1,7 @@
+/* Reference scores, for many rows or many lines of weights at once. */
 #include "base/rule.h"
 #include "kernel/kernel.h"
 #include "kernel/vector.h"
-
-enum { LINE_DOUBLES = 8, DOUBLES_AHEAD = 1024, CACHED_DOUBLES = 1 << 16 };
-
-INLINE doubles magnitude(doubles vector)
-{
-    return (doubles)((words)vector & ~SIGN_BIT);
-}
-
-/* How many places ahead to fetch rows, or 0 if they all stay in the cache. */
-INLINE size_t fetching_distance(const struct pla_matrix *rows)
-{
-    return rows->count * rows->width > CACHED_DOUBLES
-               ? DOUBLES_AHEAD / (rows->width + 2 * LINE_DOUBLES) + LANES
-               : 0;
-}
-
-/* Adds the products of one stretch of columns for LANES rows, and returns their magnitudes. */
-INLINE doubles add_products(doubles *sums, const double *const *x, const double *weights, size_t j,
-                            size_t count, bool first)
-{
-    doubles bulk[2] = {0};
-    UNROLLED
-    for (int r = 0; r < LANES; r++) {
-        const doubles products =
-            load(weights + j) * (first ? load_first(x[r] + j, count) : load(x[r] + j));
-        sums[r] = first ? products : sums[r] + products;
-        bulk[r % 2] = r < 2 ? magnitude(products) : bulk[r % 2] + magnitude(products);
-    }
-    return bulk[0] + bulk[1];
-}
-
-/*
- * Scores LANES rows at once, so that finding the first mistake takes no branch.
- *
- * This sum and the reference add the same n rounded products in different orders. Each is within
- * n * 2^-53 * A of their true sum, where A is at least the sum of their magnitudes. The doubt is
- * twice the greatest difference, and is infinite wherever the reference could overflow.
- */
-INLINE size_t scan_list(const struct pla_scan *scan, const uint32_t *list, size_t from, size_t to,
-                        bool *below)
-{
-    const struct pla_matrix *const rows = scan->rows;
-    const size_t width = rows->width, whole = width / LANES * LANES,
-                 ahead = fetching_distance(rows);
-    const double rounding = (double)width * 0x1p-52;
-    for (; from < to; from += LANES) {
-        const size_t count = PLA_MIN(to - from, LANES);
-        const double *x[LANES];
-        unsigned positive = 0;
-        UNROLLED
-        for (size_t r = 0; r < LANES; r++) {
-            const size_t i =
-                pla_listed(list, __builtin_expect(count == LANES, 1) ? from + r : from + r % count);
-            x[r] = rows->values + i * width;
-            positive |= (unsigned)rows->classes[i] << r;
-        }
-        const bool fetch = ahead && from + ahead + LANES <= to;
-        doubles sums[LANES],
-            bulk = add_products(sums, x, scan->weights, whole, width - whole, true);
-        for (size_t j = 0; j < whole; j += LANES)
-            bulk += add_products(sums, x, scan->weights, j, LANES, false);
-        if (fetch && !list)
-            for (size_t j = 0; j < PLA_MIN(LANES * width, DOUBLES_AHEAD); j += LINE_DOUBLES)
-                __builtin_prefetch(x[0] + ahead * width + j);
-        for (size_t r = 0; fetch && list && r < LANES; r++) {
-            const size_t i = list[from + ahead + r];
-            __builtin_prefetch(rows->classes + i);
-            for (size_t j = 0; j < PLA_MIN(width + LINE_DOUBLES - 1, 64); j += LINE_DOUBLES)
-                __builtin_prefetch(rows->values + i * width + PLA_MIN(j, width - 1));
-        }
-
-        const doubles scores = sum_each(sums), doubt = sum_all(bulk + bulk) * rounding;
-        const doubles as_positive = scores - scan->margin, as_negative = -scores - scan->margin;
-        const unsigned right = (lane_bits((words)(as_positive > doubt)) & positive) |
-                               (lane_bits((words)(as_negative > doubt)) & ~positive);
-        const unsigned first = (unsigned)__builtin_ctz(~right);
-        if (first < count) {
-            const unsigned wrong = (lane_bits((words)(as_positive < -doubt)) & positive) |
-                                   (lane_bits((words)(as_negative < -doubt)) & ~positive);
-            *below = wrong >> first & 1;
-            return from + first;
-        }
-    }
-    return to;
-}
-
-static size_t scan(const struct pla_scan *scan, size_t from, size_t to, bool *below)
-{
-    return scan->list ? scan_list(scan, scan->list, from, to, below)
-                      : scan_list(scan, NULL, from, to, below);
-}
-
-static void add(double *padded, double step, const double *values, size_t size)
-{
-    size_t j = 0;
-    for (; j + LANES <= size; j += LANES)
-        store(padded + j, load(padded + j) + step * load(values + j));
-    if (j < size)
-        store(padded + j, load(padded + j) + step * load_first(values + j, size - j));
-}
-
-static double distance(const double *a, const double *b, size_t size)
-{
-    doubles sum = {0};
-    for (size_t j = 0; j < size; j += LANES) {
-        const doubles difference = load(a + j) - load(b + j);
-        sum += difference * difference;
-    }
-    return sum_all(sum)[0];
-}
 
 enum { TILE_ROWS = 4, TILE_VECTORS = LANES == 8 ? 4 : 2, TILES_AHEAD = 2 };
 
@@ -243,4 +134,4 @@ static void tally(const double *scores, const struct pla_bank *bank, const uint1
     }
 }
 
-const struct pla_arithmetic_kernels NAMED(arithmetic) = {scan, add, distance, score, tally};
+const struct pla_arithmetic_kernels NAMED(arithmetic) = {score, tally};

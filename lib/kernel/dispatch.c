@@ -2,12 +2,15 @@
 
 #include "kernel/kernel.h"
 
+#define KERNELS(set)                                                                               \
+    &pla_text_##set, &pla_scan_##set, &pla_arithmetic_##set, &pla_rough_##set
+
 /* Each path needs all that the one before it does. */
 static const struct pla_cpu paths[] = {
-    {"portable", &pla_text_portable, &pla_arithmetic_portable, &pla_rough_portable},
+    {"portable", KERNELS(portable)},
 #ifdef __x86_64__
-    {"avx2", &pla_text_avx2, &pla_arithmetic_avx2, &pla_rough_avx2},
-    {"avx512", &pla_text_avx512, &pla_arithmetic_avx512, &pla_rough_avx512},
+    {"avx2", KERNELS(avx2)},
+    {"avx512", KERNELS(avx512)},
 #endif
 };
 

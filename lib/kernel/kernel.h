@@ -77,16 +77,32 @@ struct pla_scan {
     double margin;
 };
 
-struct pla_arithmetic_kernels {
+struct pla_chase {
+    double *weights;  /* the scan's own */
+    double steps[2];  /* a mistake on a row of each class adds this times the row */
+    uint32_t *places; /* of the mistakes */
+    size_t count;
+};
+
+struct pla_scan_kernels {
     /*
      * Returns the first place in [from, to) of a row whose y * score is not proved to exceed the
      * margin, or `to`. Sets *below if it is proved to fall short.
      */
     size_t (*scan)(const struct pla_scan *scan, size_t from, size_t to, bool *below);
+    /*
+     * Where mistakes are frequent it is quicker to take rows one by one, and to update at once on
+     * each that is proved to fall short. Returns the first place where nothing is proved, or `to`.
+     * A list must have a place for every row.
+     */
+    size_t (*chase)(const struct pla_scan *scan, size_t from, size_t to, struct pla_chase *chase);
     /* padded += step * values */
     void (*add)(double *padded, double step, const double *values, size_t size);
     /* The squared distance between padded vectors, summed in any order. */
     double (*distance)(const double *a, const double *b, size_t size);
+};
+
+struct pla_arithmetic_kernels {
     /*
      * Writes the reference scores of the listed rows [from, to) under each line, a stride to
      * a row. Returns false if one overflowed.
@@ -117,6 +133,7 @@ struct pla_rough_kernels {
 struct pla_cpu {
     const char *name;
     const struct pla_text_kernels *text;
+    const struct pla_scan_kernels *scan;
     const struct pla_arithmetic_kernels *arithmetic;
     const struct pla_rough_kernels *rough;
 };
@@ -128,6 +145,7 @@ bool pla_choose_cpu(const char *name);
 
 #define PLA_DECLARE_KERNELS(set)                                                                   \
     extern const struct pla_text_kernels pla_text_##set;                                           \
+    extern const struct pla_scan_kernels pla_scan_##set;                                           \
     extern const struct pla_rough_kernels pla_rough_##set;                                         \
     extern const struct pla_arithmetic_kernels pla_arithmetic_##set
 

@@ -54,7 +54,7 @@ void pla_mirror_close(struct pla_mirror *mirror)
 
 void pla_mirror_add(struct pla_mirror *mirror, size_t line, double step, const double *row)
 {
-    mirror->cpu->arithmetic->add(mirror->weights + line * mirror->stride, step, row, mirror->width);
+    mirror->cpu->scan->add(mirror->weights + line * mirror->stride, step, row, mirror->width);
     refresh(mirror, line);
     mirror->ahead = true;
 }

@@ -8,6 +8,8 @@
 enum {
     ROWS_AT_ONCE = 4,       /* scored together in the hope that none is a mistake */
     MOST_REPEATS = 1 << 20, /* on one visit, so that a tiny rate cannot hang the run */
+    CHASED_AT_ONCE = 1024,
+    CHASED_SPACING = 64, /* mistakes that lie closer than this are chased, not scanned for */
 };
 
 void pla_run_open(struct pla_run *run, const struct pla_rule *rule, size_t classes)
@@ -16,7 +18,7 @@ void pla_run_open(struct pla_run *run, const struct pla_rule *rule, size_t class
     *run = (struct pla_run){.rule = *rule,
                             .classes = classes,
                             .bank = {NULL, lines, pla_stride_for(lines)},
-                            .kernels = pla_cpu()->arithmetic,
+                            .cpu = pla_cpu(),
                             .random = pla_random_stream(rule->seed, PLA_FOR_ORDER, 0)};
     run->scores = malloc(ROWS_AT_ONCE * run->bank.stride * sizeof *run->scores);
     if (!run->scores)
@@ -90,7 +92,7 @@ static size_t check_exactly(struct pla_run *run, const struct pla_matrix *rows,
     while (from < to) {
         const size_t count = to - from < most ? 1 : most;
         const bool finite =
-            run->kernels->score(rows, list, from, from + count, &run->bank, run->scores);
+            run->cpu->arithmetic->score(rows, list, from, from + count, &run->bank, run->scores);
         for (const double *scores = run->scores; scores < run->scores + count * stride;
              scores += stride, from++) {
             for (size_t line = 0; !finite && line < run->bank.lines; line++) {
@@ -134,7 +136,7 @@ static size_t find_mistake(struct pla_run *run, const struct pla_matrix *rows, c
     if (rows->sparse || run->classes > 2)
         return check_exactly(run, rows, list, from, to, lead);
     const struct pla_scan scan = {rows, list, run->bank.weights, run->rule.margin};
-    for (bool below; (from = run->kernels->scan(&scan, from, to, &below)) < to; from++) {
+    for (bool below; (from = run->cpu->scan->scan(&scan, from, to, &below)) < to; from++) {
         if (below && run->rule.aggressive == 0 && !run->rule.repeat)
             return from;
         if (check_exactly(run, rows, list, from, from + 1, lead) == from)
@@ -164,8 +166,13 @@ static inline void add_step(struct pla_run *run, double *weights, const struct p
     } else if (rows->sparse) {
         pla_add_row(weights, step * pla_sign_at(rows, i), row);
     } else {
-        run->kernels->add(weights, step * pla_sign_at(rows, i), row.values, row.size);
+        run->cpu->scan->add(weights, step * pla_sign_at(rows, i), row.values, row.size);
     }
+}
+
+static double step_for(const struct pla_rule *rule, size_t class, double step)
+{
+    return rule->class_rates ? step * rule->class_rates[class] : step;
 }
 
 static void update(struct pla_run *run, const struct pla_matrix *rows, size_t i,
@@ -181,8 +188,7 @@ static void update(struct pla_run *run, const struct pla_matrix *rows, size_t i,
         if (!isfinite(reach))
             run->state = PLA_OVERFLOWED;
     }
-    if (rule->class_rates)
-        step *= rule->class_rates[rows->classes[i]];
+    step = step_for(rule, rows->classes[i], step);
     add_step(run, run->bank.weights, rows, i, lead->rival, step);
     if (run->lag)
         add_step(run, run->lag, rows, i, lead->rival, step * (double)run->visits);
@@ -224,14 +230,58 @@ static size_t sift_for_mistake(struct pla_run *run, const struct pla_matrix *row
     return found < end ? sieve->places[found] : to;
 }
 
+/* May updates follow each other unseen? Watchers and exact leads need the bank at each one. */
+static bool runs_freely(const struct pla_run *run)
+{
+    const struct pla_rule *const rule = &run->rule;
+    return !run->updated && rule->aggressive == 0 && !rule->repeat && rule->order != PLA_RESTART;
+}
+
+static bool is_worth_chasing(const struct pla_run *run)
+{
+    return run->spacing < CHASED_SPACING && !run->sieve.on &&
+           run->rule.updates - run->updates > CHASED_AT_ONCE;
+}
+
+/* Lets the kernel visit and update for a while, then counts what it did. Returns where it ended. */
+static size_t chase(struct pla_run *run, const struct pla_matrix *rows, size_t from)
+{
+    const struct pla_rule *const rule = &run->rule;
+    const struct pla_scan scan = {rows, run->order, run->bank.weights, rule->margin};
+    const size_t to = PLA_MIN(from + CHASED_AT_ONCE, rows->count);
+    uint32_t places[CHASED_AT_ONCE];
+    struct pla_chase made = {run->bank.weights,
+                             {-step_for(rule, 0, rule->rate), step_for(rule, 1, rule->rate)},
+                             places,
+                             0};
+    const size_t reached = run->cpu->scan->chase(&scan, from, to, &made);
+    for (size_t k = 0; run->lag && k < made.count; k++) {
+        const size_t i = pla_listed(run->order, places[k]);
+        add_step(run, run->lag, rows, i, 0,
+                 fabs(made.steps[rows->classes[i]]) * (double)(run->visits + places[k] - from));
+    }
+    if (made.count)
+        run->row = pla_listed(run->order, places[made.count - 1]);
+    run->updates += made.count;
+    run->visits += reached - from;
+    run->sieve.work += reached - from;
+    run->spacing = (reached - from) / (made.count + 1);
+    return reached;
+}
+
 static void sweep(struct pla_run *run, const struct pla_matrix *rows)
 {
+    const bool may_chase =
+        !rows->sparse && run->classes == 2 && runs_freely(run) && run->rule.streak == PLA_UNLIMITED;
     for (size_t at = 0; at < rows->count && run->state == PLA_RUNNING;) {
+        if (may_chase && is_worth_chasing(run))
+            at = chase(run, rows, at);
         const size_t end = at + PLA_MIN(rows->count - at, run->rule.streak - run->streak);
         struct pla_lead lead = {0};
         const size_t found = sift_for_mistake(run, rows, at, end, &lead);
         run->visits += found - at;
         run->streak += found - at;
+        run->spacing = (7 * run->spacing + found - at) / 8;
         if (found == end) {
             if (run->streak == run->rule.streak && run->state == PLA_RUNNING)
                 run->state = PLA_ON_STREAK;
@@ -301,9 +351,7 @@ void pla_run_epochs(struct pla_run *run, const struct pla_matrix *rows)
             pla_sieve_begin_epoch(&run->sieve, &scan, reordered);
         }
         run->epoch++;
-        /* Watchers and exact leads need the bank at every update, and a restart is too brief. */
-        if (!run->updated && run->rule.aggressive == 0 && !run->rule.repeat &&
-            run->rule.order != PLA_RESTART)
+        if (runs_freely(run))
             pla_mirror_open(&run->mirror, &run->bank, rows);
         sweep(run, rows);
         pla_mirror_close(&run->mirror);

@@ -52,9 +52,10 @@ struct pla_run {
     void (*epoch_ended)(void *watcher, uint64_t epoch, uint64_t mistakes);
     void *watcher;
 
-    const struct pla_arithmetic_kernels *kernels;
+    const struct pla_cpu *cpu;
     uint64_t visits, streak;
-    double *lag; /* the sum of each update times the visits before it, for the average */
+    size_t spacing; /* about how many rows have lately lain between mistakes */
+    double *lag;    /* the sum of each update times the visits before it, for the average */
     double *scores;
     size_t room;
     uint32_t *order;

@@ -16,7 +16,7 @@ static bool allocate(struct pla_sieve *sieve)
     const struct pla_matrix *const rows = sieve->scan.rows;
     if (!sieve->kernels) {
         const size_t most_listed = rows->count / 2 + 1;
-        sieve->kernels = pla_cpu()->arithmetic;
+        sieve->kernels = pla_cpu()->scan;
         sieve->anchor = malloc(pla_padded(rows->width) * sizeof *sieve->anchor);
         sieve->slack = malloc(rows->count * sizeof *sieve->slack);
         sieve->places = malloc((sieve->scan.list ? 2 : 1) * most_listed * sizeof *sieve->places);

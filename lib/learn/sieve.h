@@ -16,7 +16,7 @@ struct pla_sieve {
     uint64_t work; /* rows that the run has looked at */
 
     struct pla_scan scan;
-    const struct pla_arithmetic_kernels *kernels;
+    const struct pla_scan_kernels *kernels;
     double *anchor, anchor_length;
     float *slack;
     double reach; /* rows with more slack than this are not listed */

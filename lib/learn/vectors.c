@@ -18,7 +18,7 @@ double pla_dot(const double *a, const double *b, size_t size)
 
 void pla_add_scaled(double *padded, double step, const double *values, size_t size)
 {
-    pla_cpu()->arithmetic->add(padded, step, values, size);
+    pla_cpu()->scan->add(padded, step, values, size);
 }
 
 void pla_add_row(double *padded, double step, struct pla_row row)
