@@ -8,7 +8,7 @@
 #include "base/random.h"
 #include "kernel/kernel.h"
 #include "rows/model.h"
-#include "rows/reader.h"
+#include "rows/reading.h"
 #include "rows/writer.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -46,8 +46,16 @@ static uint64_t digest_block(uint64_t digest, const struct pla_reader *reader)
     return digest;
 }
 
+static struct pla_skimmed skim_nothing(struct pla_span line, char separator, bool fractions)
+{
+    (void)line;
+    (void)separator;
+    (void)fractions;
+    return (struct pla_skimmed){0};
+}
+
 /* Returns a digest of the rows, or 0 if they are refused. */
-static uint64_t read_rows(struct pla_request request, const char *cpu, size_t chunk)
+static uint64_t read_rows(struct pla_request request, const char *cpu, size_t chunk, bool skims)
 {
     struct pla_reader reader;
     uint64_t digest = 1;
@@ -55,6 +63,8 @@ static uint64_t read_rows(struct pla_request request, const char *cpu, size_t ch
     (void)pla_choose_cpu(cpu);
     request.chunk = chunk;
     pla_reader_open(&reader, &request);
+    if (!skims)
+        reader.state->skim = skim_nothing;
     while ((got = pla_read(&reader)) == PLA_GOT_ROWS)
         digest = digest_block(digest, &reader);
     REQUIRE(got == PLA_GOT_END || *reader.fault.message);
@@ -79,9 +89,11 @@ static void try_rows(struct pla_span text, struct pla_request request, unsigned 
         pla_names_add(&request.selection.label, pla_span_of("1"));
     if (choices & 32)
         pla_names_add(&request.selection.excluded, pla_span_of(choices & 64 ? "a" : "2-3"));
-    /* Neither the CPU path nor the way that the bytes arrive may matter. */
-    const uint64_t whole = read_rows(request, choices & 128 ? "avx512" : "avx2", 4096);
-    REQUIRE(whole == read_rows(request, "portable", 1 + text.size % 23));
+    /* Neither the CPU path, nor the way that the bytes arrive, nor skimming may matter. */
+    const char *const cpu = choices & 128 ? "avx512" : "avx2";
+    const uint64_t whole = read_rows(request, cpu, 4096, true);
+    REQUIRE(whole == read_rows(request, "portable", 1 + text.size % 23, true));
+    REQUIRE(!request.spelled || whole == read_rows(request, cpu, 4096, false));
     pla_names_free(&request.selection.label);
     pla_names_free(&request.selection.excluded);
 }

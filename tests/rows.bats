@@ -35,6 +35,19 @@ bad() {
     bad '1 2 1 / 1 \033[31m 1' '"\\x1b\[31m"'
 }
 
+@test "after thousands of plain rows, odd lines are still mended or refused" {
+    plagen -n 3000 -d 9 >plain
+    local line features='1 2 3 4 5 6 7 8'
+    for line in "$features 1.5.2 1" "$features 9" "$features 9 " "$features 9 a\tb" "$features 1e999 1" "$features 9 nan"; do
+        (cat plain && table "$line" && cat plain) >rows
+        refuses 'rows:3001: ' plaaug rows
+    done
+    for line in "$features  9 1" "$features\t9 1" "$features 9 1 " "$features 9 1\t" "$features 9 1 # c"; do
+        (cat plain && table "$line" && cat plain) | plaaug >got
+        (cat plain && echo "$features 9 1" && cat plain) | sed 's/^/1 /' | cmp - got
+    done
+}
+
 @test "a ragged row, an open quote and grouped thousands are errors" {
     bad '1 2 1 / 1 1' 'rows:2: the row has 2 columns, but line 1 has 3'
     bad '1 2 1 / 1 2 3 1' 'rows:2: the row has 4 columns'

@@ -3,7 +3,7 @@
 #include "kernel/kernel.h"
 
 #define KERNELS(set)                                                                               \
-    &pla_text_##set, &pla_scan_##set, &pla_arithmetic_##set, &pla_rough_##set
+    &pla_text_##set, pla_skim_##set, &pla_scan_##set, &pla_arithmetic_##set, &pla_rough_##set
 
 /* Each path needs all that the one before it does. */
 static const struct pla_cpu paths[] = {

@@ -59,6 +59,17 @@ struct pla_text_kernels {
     bool (*respell)(char *out, struct pla_span text, char separator);
 };
 
+struct pla_skimmed {
+    size_t numbers, last; /* how many come before the last cell, and where that starts */
+    bool last_is_number;
+};
+
+/*
+ * Checks, without cutting it, that a line is plainly spelled numbers and one more cell, a single
+ * `separator` apart. If it may not be, finds no numbers.
+ */
+typedef struct pla_skimmed pla_skim_kernel(struct pla_span line, char separator, bool fractions);
+
 /* Lines of weights side by side: line l's weight for column j is weights[j * stride + l]. */
 struct pla_bank {
     double *weights;
@@ -133,6 +144,7 @@ struct pla_rough_kernels {
 struct pla_cpu {
     const char *name;
     const struct pla_text_kernels *text;
+    pla_skim_kernel *skim;
     const struct pla_scan_kernels *scan;
     const struct pla_arithmetic_kernels *arithmetic;
     const struct pla_rough_kernels *rough;
@@ -145,6 +157,7 @@ bool pla_choose_cpu(const char *name);
 
 #define PLA_DECLARE_KERNELS(set)                                                                   \
     extern const struct pla_text_kernels pla_text_##set;                                           \
+    pla_skim_kernel pla_skim_##set;                                                                \
     extern const struct pla_scan_kernels pla_scan_##set;                                           \
     extern const struct pla_rough_kernels pla_rough_##set;                                         \
     extern const struct pla_arithmetic_kernels pla_arithmetic_##set

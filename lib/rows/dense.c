@@ -113,6 +113,8 @@ bool pla_begin_dense(struct pla_reader *reader)
         }
         state->runs[state->run_count - 1].last = k;
     }
+    state->skimmable = reader->request.spelled && features && features == state->label &&
+                       features + 1 == layout->cells;
     return true;
 }
 
@@ -220,6 +222,27 @@ bool pla_take_dense(struct pla_reader *reader, const struct pla_cut *cut, struct
         const size_t size = run->last - run->first + 1;
         memcpy(state->values + state->size, cut->values + run->first, size * sizeof(double));
         state->size += size;
+    }
+    return true;
+}
+
+bool pla_skim_dense(struct pla_reader *reader, struct pla_span line, struct pla_note *note)
+{
+    struct pla_reading *const state = reader->state;
+    const bool blanks = reader->separator == PLA_BLANKS;
+    const struct pla_skimmed found = state->skim(line, reader->separator, state->mark == '.');
+    const struct pla_span label = pla_after(line, found.last);
+    if (found.numbers != state->label ||
+        (blanks && !found.last_is_number && pla_holds(label, '\t')) ||
+        !pla_take_label(reader, label, state->label + 1, found.last_is_number, false, note))
+        return false;
+    note->row = line;
+    note->features = (struct pla_span){line.bytes, found.last - 1};
+    if (!blanks) {
+        char *const spelled = state->spelled.bytes + state->spelled.size;
+        (void)state->kernels->respell(spelled, note->features, reader->separator);
+        note->features.bytes = spelled;
+        state->spelled.size += note->features.size;
     }
     return true;
 }

@@ -15,6 +15,7 @@ void pla_reader_open(struct pla_reader *reader, const struct pla_request *reques
     *reader = (struct pla_reader){.request = *request, .file = "stdin"};
     reader->state = pla_allocate(1, sizeof *reader->state);
     reader->state->kernels = pla_cpu()->text;
+    reader->state->skim = pla_cpu()->skim;
     reader->state->input.ended = true;
     if (!request->file_count) {
         reader->request.files = standard_input;
@@ -239,6 +240,26 @@ static bool take_lines(struct pla_reader *reader, char *text, size_t size)
     return true;
 }
 
+/* Takes lines for as long as they can be skimmed, and returns their size. */
+static size_t skim_lines(struct pla_reader *reader, const char *text, size_t size)
+{
+    struct pla_reading *const state = reader->state;
+    size_t at = 0;
+    while (state->skimmable && at < size) {
+        make_room_for_rows(reader, 1);
+        struct pla_note *const note = &reader->notes[reader->block.count];
+        note->line = state->line = state->input.lines_used + 1;
+        const char *const end = memchr(text + at, '\n', size - at);
+        if (!pla_skim_dense(reader, (struct pla_span){text + at, (size_t)(end - text) - at}, note))
+            break;
+        at = (size_t)(end + 1 - text);
+        state->input.lines_used++;
+        state->rows++;
+        reader->block.count++;
+    }
+    return at;
+}
+
 static bool take_block(struct pla_reader *reader)
 {
     struct pla_reading *const state = reader->state;
@@ -260,7 +281,8 @@ static bool take_block(struct pla_reader *reader)
         const size_t left = input->whole - input->at, least = PLA_MIN(left, PIECE) - 1;
         const size_t size = (size_t)((char *)memchr(text + least, '\n', left - least) + 1 - text);
         input->at += size;
-        if (!take_lines(reader, text, size))
+        const size_t skimmed = skim_lines(reader, text, size);
+        if (skimmed < size && !take_lines(reader, text + skimmed, size - skimmed))
             return false;
     }
     return true;

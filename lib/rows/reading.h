@@ -1,7 +1,8 @@
 /*
  * The reader's insides. Each line is first tried with the cells that the vector kernels cut, blind
  * to quotes and comments. If anything is amiss it is split again carefully and goes through the
- * same code, and only that second try reports a fault.
+ * same code, and only that second try reports a fault. Where only spellings are wanted, lines are
+ * skimmed instead, until one is not plain.
  */
 #ifndef PLA_READING_H
 #define PLA_READING_H
@@ -43,6 +44,7 @@ struct pla_place {
 
 struct pla_reading {
     const struct pla_text_kernels *kernels;
+    pla_skim_kernel *skim;
     struct pla_input input;
     struct pla_layout layout;
     size_t files_opened;
@@ -55,6 +57,7 @@ struct pla_reading {
     struct pla_range *runs; /* of neighbouring features, counted from 0; or of dropped indexes */
     size_t run_count, runs_room;
     bool adds_bias;
+    bool skimmable;       /* only spellings are wanted, of all the cells, and the label is last */
     bool padded;          /* some feature had quotes or blanks round it */
     char mark;            /* the decimal mark, once one is seen */
     char *doubtful;       /* the cell that showed it, if that may have been grouping thousands */
@@ -98,6 +101,9 @@ bool pla_begin_dense(struct pla_reader *reader);
 bool pla_begin_sparse(struct pla_reader *reader);
 bool pla_take_dense(struct pla_reader *reader, const struct pla_cut *cut, struct pla_note *note);
 bool pla_take_sparse(struct pla_reader *reader, const struct pla_cut *cut, struct pla_note *note);
+
+/* Takes a skimmable row without cutting it, if its features are plainly spelled. */
+bool pla_skim_dense(struct pla_reader *reader, struct pla_span line, struct pla_note *note);
 
 /* values.c: what single cells mean. `column` is for messages. */
 bool pla_take_feature(struct pla_reader *reader, const struct pla_cut *cut, size_t k, size_t column,
