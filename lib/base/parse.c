@@ -13,7 +13,7 @@ struct scan {
 };
 
 /* Returns how many digits there were. */
-static int64_t scan_digits(struct scan *scan)
+static inline int64_t scan_digits(struct scan *scan)
 {
     const char *const first = scan->at;
     for (; scan->at < scan->end && pla_is_digit(*scan->at); scan->at++) {
