@@ -54,8 +54,27 @@ static struct pla_skimmed skim_nothing(struct pla_span line, char separator, boo
     return (struct pla_skimmed){0};
 }
 
+/* One empty cell a line, which sends every line on to be split carefully. */
+static size_t cut_nothing(struct pla_span text, struct pla_gaps by, uint32_t *starts,
+                          uint32_t *ends, struct pla_line_end *lines)
+{
+    (void)by;
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < text.size; at++) {
+        if (text.bytes[at] == '\n') {
+            starts[count] = ends[count] = at;
+            lines[count] = (struct pla_line_end){at, count + 1};
+            count++;
+        }
+    }
+    pla_pad_cells(starts, ends, count, (uint32_t)text.size);
+    return count;
+}
+
+static struct pla_fault last_fault;
+
 /* Returns a digest of the rows, or 0 if they are refused. */
-static uint64_t read_rows(struct pla_request request, const char *cpu, size_t chunk, bool skims)
+static uint64_t read_rows(struct pla_request request, const char *cpu, size_t chunk, bool quick)
 {
     struct pla_reader reader;
     uint64_t digest = 1;
@@ -63,8 +82,12 @@ static uint64_t read_rows(struct pla_request request, const char *cpu, size_t ch
     (void)pla_choose_cpu(cpu);
     request.chunk = chunk;
     pla_reader_open(&reader, &request);
-    if (!skims)
+    struct pla_text_kernels kernels = *reader.state->kernels;
+    if (!quick) {
+        kernels.cut = cut_nothing;
+        reader.state->kernels = &kernels;
         reader.state->skim = skim_nothing;
+    }
     while ((got = pla_read(&reader)) == PLA_GOT_ROWS)
         digest = digest_block(digest, &reader);
     REQUIRE(got == PLA_GOT_END || *reader.fault.message);
@@ -73,6 +96,7 @@ static uint64_t read_rows(struct pla_request request, const char *cpu, size_t ch
     for (size_t i = 0; got == PLA_GOT_END && !request.spelled && i < reader.kept.count; i++)
         REQUIRE(!isnan(pla_squared_length(pla_row_at(&reader.kept, i))) &&
                 (request.labelling != PLA_CLASSES || reader.kept.classes[i] < PLA_MOST_CLASSES));
+    last_fault = reader.fault;
     pla_reader_close(&reader);
     return got == PLA_GOT_END ? digest : 0;
 }
@@ -89,11 +113,13 @@ static void try_rows(struct pla_span text, struct pla_request request, unsigned 
         pla_names_add(&request.selection.label, pla_span_of("1"));
     if (choices & 32)
         pla_names_add(&request.selection.excluded, pla_span_of(choices & 64 ? "a" : "2-3"));
-    /* Neither the CPU path, nor the way that the bytes arrive, nor skimming may matter. */
+    /* Neither the CPU path, nor the way that the bytes arrive, nor a shortcut may matter. */
     const char *const cpu = choices & 128 ? "avx512" : "avx2";
     const uint64_t whole = read_rows(request, cpu, 4096, true);
     REQUIRE(whole == read_rows(request, "portable", 1 + text.size % 23, true));
-    REQUIRE(!request.spelled || whole == read_rows(request, cpu, 4096, false));
+    /* But only the careful reading looks for the marks of binary files in lines that are rows. */
+    REQUIRE(whole == read_rows(request, cpu, 4096, false) ||
+            strstr(last_fault.message, "this is "));
     pla_names_free(&request.selection.label);
     pla_names_free(&request.selection.excluded);
 }

@@ -20,6 +20,7 @@ for seed in $(seq 40); do
         awk -v seed="$seed" -f "$tests/respell.awk" >>"corpus/table$seed"
 done
 printf '\3\0+1 qid:3 1:0.5 7:2 # note\n-1\n-1 2:1e-3\n' >corpus/sparse
+printf '\3\0x,name,y\n1,2,"a, ""b"" #1" # c\n3,"4","f g"\n' >corpus/quoted
 printf '\200\0# labels: a b\n# columns: bias x\n1 2 # epoch 1 row 2\n\fbias,x,y\n1,2,a\n' >corpus/model
 printf '\201\0# format: 1\n# bias: none\n# labels: a b c\n1:1\n2:1\n3:1\n\fa 1:1 9:2\n' >corpus/classes
 printf '\207\0# scaling: range\n0 1\n2 3\n' >corpus/scaling

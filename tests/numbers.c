@@ -62,8 +62,8 @@ static void check_batch(void)
     const char *const text = batch + PLA_MARGIN_BYTES;
     for (size_t p = 0; p < PLA_COUNT(paths) && pla_choose_cpu(paths[p]); p++) {
         const struct pla_text_kernels *const kernels = pla_cpu()->text;
-        const size_t count =
-            kernels->cut((struct pla_span){text, batch_size}, '\0', true, starts, ends, lines);
+        const size_t count = kernels->cut((struct pla_span){text, batch_size},
+                                          (struct pla_gaps){.blanks = true}, starts, ends, lines);
         expect(count == batch_count, "cells lost", paths[p]);
         misses[kernels->convert(text, starts, ends, count, '.', values, misses)] = UINT32_MAX;
         const uint32_t *miss = misses;

@@ -14,6 +14,47 @@ bad() {
     table 'Survey of 2019 /  / "a b";c;y / 1,5;2;no' | plaaug | is '# columns: bias "a b" c y / 1 1.5 2 no'
 }
 
+@test "a header of numbers never becomes a row where files are joined" {
+    table '400,410,class / 1,2,a / 400,410,class / 3,4,b' | plaaug --header yes |
+        is '# columns: bias 400 410 class / 1 1 2 a / 1 3 4 b'
+    table ',0,1,2 / 0,5,6,1 / ,0,1,2 / 0,7,8,0' | plascale --unit | weights | awk 'END { print NR }' | is 2
+    table '0,1,2 / 5,6,1 / 0,1,2 / 7,8,0' >rows
+    refuses 'rows:3: cannot tell whether "0,1,2" is the header again' plaaug --header yes rows
+    refuses 'rows:3: cannot tell' platrain -m --header yes rows
+}
+
+@test "a first sparse row with no features is never lost as a title" {
+    bad 'spam / ham 1:2 / spam 2:3' 'rows:1: cannot tell whether "spam" is a title or a row'
+    table 'Mail / ham 1:2 / Mail / spam' | plaaug --header yes | is 'ham 0:1 1:2 / spam 0:1'
+    table 'Some mail / ham 1:2 / Some mail / spam' | plaaug | is 'ham 0:1 1:2 / spam 0:1'
+}
+
+@test "a pair with an oddly spelled index is never a label" {
+    bad '1 1:2 / 1.5:2 3:4' 'rows:2: .*(not a whole number|no label)'
+    table '1 1:2 / +1:2 3:4' >rows
+    refuses 'rows:2: the row has no label' platrain rows
+}
+
+@test "a line of separators is skipped even where a row may be just a label" {
+    table '1 1:2 / ,,, / ; / -1' | plaaug | is '1 0:1 1:2 / -1 0:1'
+}
+
+@test "quoted separators and comments are found wherever they lie in a vector" {
+    awk 'BEGIN { for (i = 1; i <= 300; i++) {
+        pad = sprintf("%0" i % 70 + 1 "d", 0)
+        name = i % 5 ? "\"" pad ", \"\"x\"\" #1," pad "\"" : pad "\" tall"
+        print name "," i ",\"a, b\"" (i % 3 ? "" : " # say \"" pad ",1") } }' >rows
+    for cpu in $(cpu_paths); do
+        PLA_CPU=$cpu plaaug -x 1 rows | cmp - <(seq -f '1 %g "a, b"' 300)
+    done
+    bad '1,2,a / 1,2,b"c,d"' 'rows:2: the row has 4 columns'
+    bad '1 2 a / 1 2 "b c / 1 2 d"' 'rows:2: a quote is not closed'
+    bad '1 2 a / 1 2 # b' 'rows:2: the row has 2 columns'
+    bad '1 2 a / 1 2 b #N/A' 'rows:2: the row has 4 columns'
+    bad '1 2 a / 1 2 b # \0' 'rows:2: a NUL byte'
+    bad '1 1:2 / 1 1: # 2' 'rows:2: column 2: '
+}
+
 @test "a first row with a typo or a NaN is an error, never a header" {
     bad '1.2x 2 1 / 3 4 -1' 'rows:1: column 1: "1.2x" is not a number'
     bad 'nan 1 / 1 -1' 'rows:1: column 1: "nan"'

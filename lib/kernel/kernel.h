@@ -39,13 +39,17 @@ static inline void pla_pad_cells(uint32_t *starts, uint32_t *ends, size_t count,
         starts[k] = ends[k] = end;
 }
 
+/* What ends a cell, besides a newline. */
+struct pla_gaps {
+    char separator; /* each one does, even an empty cell; or '\0' */
+    bool blanks;    /* a run of them does */
+    bool quoting;   /* but not after an odd number of double quotes on the line */
+};
+
 struct pla_text_kernels {
-    /*
-     * Cuts whole lines into cells, blind to quotes and comments. Each `separator` ends a cell,
-     * empty or not; with `blanks`, so does a run of them. Returns the number of lines.
-     */
-    size_t (*cut)(struct pla_span text, char separator, bool blanks, uint32_t *starts,
-                  uint32_t *ends, struct pla_line_end *lines);
+    /* Cuts whole lines into cells, blind to comments. Returns the number of lines. */
+    size_t (*cut)(struct pla_span text, struct pla_gaps by, uint32_t *starts, uint32_t *ends,
+                  struct pla_line_end *lines);
     /*
      * Converts the cells that are plainly spelled numbers, with `mark` before any fraction, or
      * with no `values` only checks them. Lists the other cells, and returns how many they are.

@@ -31,22 +31,40 @@ INLINE struct pla_line_end *end_lines(struct pla_line_end *line, uint32_t at, ui
     return line;
 }
 
+/* Marks the bytes from each opening quote to its closing one or the newline, given those before. */
+INLINE uint64_t find_quoted(uint64_t quotes, uint64_t newlines, uint64_t before)
+{
+    uint64_t quoted = quotes ^ before >> 63;
+    UNROLLED
+    for (int distance = 1; distance < 64; distance *= 2)
+        quoted ^= quoted << distance;
+    for (uint64_t unclosed; (unclosed = quoted & newlines);)
+        quoted ^= unclosed | -unclosed;
+    return quoted;
+}
+
 /* If `tight`, gives up with 0 at any run of blanks. */
-INLINE size_t cut_as(bool tight, struct pla_span text, char separator, bool blanks,
-                     uint32_t *starts, uint32_t *ends, struct pla_line_end *lines)
+INLINE size_t cut_as(bool tight, struct pla_span text, struct pla_gaps by, uint32_t *starts,
+                     uint32_t *ends, struct pla_line_end *lines)
 {
     struct pla_line_end *line = lines;
     uint32_t started = 0, ended = 0;
-    uint64_t gap_before = 1, separator_before = 0;
+    uint64_t gap_before = 1, separator_before = 0, quoted = 0;
     for (uint32_t at = 0; at < text.size; at += 64) {
         const char *const here = text.bytes + at;
         const uint64_t valid = text.size - at < 64 ? (UINT64_C(1) << (text.size - at)) - 1 : ~0ULL;
-        const uint64_t separators = separator ? bytes_equal(here, separator) : 0;
         const uint64_t newlines = bytes_equal(here, '\n') & valid;
+        const uint64_t quotes = by.quoting ? bytes_equal(here, '"') : 0;
+        uint64_t separators = by.separator ? bytes_equal(here, by.separator) : 0;
         uint64_t gaps = separators | newlines;
-        if (blanks)
+        if (by.blanks)
             gaps |= bytes_equal(here, ' ') | bytes_equal(here, '\t');
         gaps &= valid;
+        if (quotes | quoted) {
+            quoted = find_quoted(quotes, newlines, quoted);
+            separators &= ~quoted;
+            gaps &= ~quoted;
+        }
         const uint64_t after_gap = gaps << 1 | gap_before;
         const uint64_t beside_separator = separators | separators << 1 | separator_before;
         gap_before = gaps >> 63;
@@ -70,11 +88,11 @@ INLINE size_t cut_as(bool tight, struct pla_span text, char separator, bool blan
     return (size_t)(line - lines);
 }
 
-static size_t cut(struct pla_span text, char separator, bool blanks, uint32_t *starts,
-                  uint32_t *ends, struct pla_line_end *lines)
+static size_t cut(struct pla_span text, struct pla_gaps by, uint32_t *starts, uint32_t *ends,
+                  struct pla_line_end *lines)
 {
-    const size_t count = cut_as(true, text, separator, blanks, starts, ends, lines);
-    return count ? count : cut_as(false, text, separator, blanks, starts, ends, lines);
+    const size_t count = cut_as(true, text, by, starts, ends, lines);
+    return count ? count : cut_as(false, text, by, starts, ends, lines);
 }
 
 /* Each step is one long chain, so it is done for a group of vectors before the next step is. */

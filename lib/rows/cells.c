@@ -21,10 +21,13 @@ static size_t lookalike_at(struct pla_span rest)
 
 static bool has_high_bytes(struct pla_span span)
 {
-    unsigned char all = 0;
-    for (size_t i = 0; i < span.size; i++)
+    uint64_t all = 0;
+    size_t i = 0;
+    for (; i + sizeof all <= span.size; i += sizeof all)
+        all |= pla_load_word(span.bytes + i);
+    for (; i < span.size; i++)
         all |= (unsigned char)span.bytes[i];
-    return all >= 0x80;
+    return all & UINT64_C(0x8080808080808080);
 }
 
 /* The line keeps its length, padded with blanks, so that it can be read again. */
@@ -58,7 +61,9 @@ static bool begins_with_sheet_error(struct pla_span text)
     size_t size = 0;
     while (size < text.size && !is_separator(text.bytes[size]))
         size++;
-    return pla_among((struct pla_span){text.bytes, size},
+    /* A lone "#" begins most comments, and is not worth looking up. */
+    return size > 1 &&
+           pla_among((struct pla_span){text.bytes, size},
                      "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! #NV "
                      "#WERT! #BEZUG! #ZAHL! #VALEUR! #N/D #N/B");
 }
@@ -71,7 +76,7 @@ bool pla_is_skipped(struct pla_span line)
     if (pla_begins(line, "%") || pla_begins(line, "@"))
         return true;
     for (size_t i = 0; i < line.size; i++) {
-        if (pla_begins(pla_after(line, i), "\"\""))
+        if (pla_begins(pla_after(line, i), "\"\"") && (i == 0 || line.bytes[i - 1] != '"'))
             i++;
         else if (!is_separator(line.bytes[i]))
             return false;
@@ -111,13 +116,28 @@ static size_t skip_padding(struct splitter by, size_t at)
 }
 
 /* Where cells may hold blanks, as "Item #1" does, a comment needs a blank after its "#" too. */
-static bool comment_at(struct splitter by, size_t at)
+static inline bool comment_at(struct splitter by, size_t at)
 {
     if (by.line.bytes[at] != '#' || at == 0 || !pla_is_blank(by.line.bytes[at - 1]))
         return false;
     if (by.separator == PLA_BLANKS)
         return !begins_with_sheet_error(pla_after(by.line, at));
     return at + 1 == by.line.size || pla_is_blank(by.line.bytes[at + 1]);
+}
+
+size_t pla_size_before_comment(struct pla_line line, char separator)
+{
+    char *const hash = memchr(line.bytes, '#', line.size);
+    if (!hash)
+        return 0;
+    size_t size = (size_t)(hash - line.bytes);
+    const struct pla_span comment = pla_tidy((struct pla_line){hash, line.size - size});
+    const struct splitter by = {{line.bytes, line.size}, separator};
+    if (!comment_at(by, size) || pla_holds(comment, '\0'))
+        return 0;
+    while (size && pla_is_blank(line.bytes[size - 1]))
+        size--;
+    return size;
 }
 
 /* The end of the quoted text that begins here, or `at` itself if there is none. */
@@ -153,6 +173,16 @@ static void add_cell(struct pla_cells *cells, size_t start, size_t end)
         cells->filled = cells->count;
 }
 
+/* A label may hold a colon, but not after a number. */
+static bool begins_with_index(struct pla_span cell)
+{
+    const char *const colon = memchr(cell.bytes, ':', cell.size);
+    double index;
+    return colon &&
+           (pla_is_pair(cell) ||
+            pla_cell_number((struct pla_span){cell.bytes, (size_t)(colon - cell.bytes)}, &index));
+}
+
 static void split(struct pla_cells *cells, struct splitter by, bool pairs)
 {
     cells->text = by.line.bytes;
@@ -166,7 +196,7 @@ static void split(struct pla_cells *cells, struct splitter by, bool pairs)
             at++;
         const struct pla_span cell = pla_trim((struct pla_span){by.line.bytes + start, at - start});
         const size_t end = start + cell.size;
-        if (pairs && (cells->count ? pla_holds(cell, ':') : pla_is_pair(cell))) {
+        if (pairs && (cells->count ? pla_holds(cell, ':') : begins_with_index(cell))) {
             const size_t colon = (size_t)((char *)memchr(cell.bytes, ':', cell.size) - cells->text);
             add_cell(cells, start, colon);
             start = colon + 1;
@@ -208,17 +238,13 @@ bool pla_is_quoted(struct pla_span cell)
 bool pla_is_plain(struct pla_span cell)
 {
     cell = pla_trim(cell);
-    if (pla_is_quoted(cell)) {
-        const char quote = cell.bytes[0];
-        cell = (struct pla_span){cell.bytes + 1, cell.size - 2};
-        if (pla_holds(cell, quote))
-            return false;
-    } else if (cell.size && strchr("\"'%@!", cell.bytes[0])) {
+    const bool quoted = pla_is_quoted(cell);
+    if (quoted ? skip_quoted((struct splitter){cell, PLA_BLANKS}, 0) != cell.size
+               : cell.size && strchr("'%@!,;", cell.bytes[0]))
         return false;
-    }
     for (size_t i = 0; i < cell.size; i++) {
         const unsigned char c = (unsigned char)cell.bytes[i];
-        if (c == '#' || c == '\0' ||
+        if ((!quoted && (c == '#' || c == '"')) || c == '\0' ||
             (c >= 0xc0 && lookalike_at(pla_after(cell, i)) < PLA_COUNT(lookalikes)))
             return false;
     }

@@ -32,6 +32,9 @@ bool pla_is_skipped(struct pla_span line);
 /* If the line is "# key: value", gives the value. */
 bool pla_comment_value(struct pla_span line, const char *key, struct pla_span *value);
 
+/* The size of what comes before the line's first "#" if that begins a comment, or else 0. */
+size_t pla_size_before_comment(struct pla_line line, char separator);
+
 void pla_split(struct pla_cells *cells, struct pla_span line, char separator);
 /* Splits at blanks, and then each index:value at its colon. */
 void pla_split_pairs(struct pla_cells *cells, struct pla_span line);
@@ -42,7 +45,7 @@ static inline struct pla_span pla_cell(const struct pla_cells *cells, size_t k)
     return (struct pla_span){cells->text + cells->starts[k], cells->ends[k] - cells->starts[k]};
 }
 
-/* Would pla_split have found this same cell, which was cut blind to quotes and comments? */
+/* Would pla_split have found this same cell, which the kernels cut? */
 bool pla_is_plain(struct pla_span cell);
 bool pla_is_quoted(struct pla_span cell);
 /* Does it begin as index:value or qid:value does? */

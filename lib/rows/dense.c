@@ -114,12 +114,12 @@ bool pla_begin_dense(struct pla_reader *reader)
         state->runs[state->run_count - 1].last = k;
     }
     state->skimmable = reader->request.spelled && features && features == state->label &&
-                       features + 1 == layout->cells;
+                       features + 1 == layout->cells && !layout->row_like_title;
     return true;
 }
 
-/* Cells past the width must be empty, or be the rest of a quoted label that was cut blindly. */
-static bool fit_count(struct pla_reader *reader, const struct pla_cut *cut, struct pla_span *label)
+/* Cells past the width must be empty. */
+static bool fit_count(struct pla_reader *reader, const struct pla_cut *cut)
 {
     const struct pla_layout *const layout = &reader->state->layout;
     size_t filled = cut->count;
@@ -127,17 +127,13 @@ static bool fit_count(struct pla_reader *reader, const struct pla_cut *cut, stru
         filled--;
     if (filled == layout->cells)
         return true;
-    if (cut->careful)
-        return PLA_REFUSE(
-            reader, "the row has %zu column%s, but line %" PRIu64 " has %zu: \"%s\"; %s", filled,
-            filled == 1 ? "" : "s", layout->first_line, layout->cells,
-            PLA_SHOW(pla_cut_cells(cut, 0, filled - 1)),
-            filled < layout->cells ? "look for a missing cell or another separator"
-                                   : "look for a stray separator, or a label that needs quotes");
-    if (filled < layout->cells || reader->state->label + 1 != layout->cells)
-        return false;
-    *label = pla_cut_cells(cut, layout->cells - 1, filled - 1);
-    return pla_is_quoted(*label);
+    return cut->careful &&
+           PLA_REFUSE(reader, "the row has %zu column%s, but line %" PRIu64 " has %zu: \"%s\"; %s",
+                      filled, filled == 1 ? "" : "s", layout->first_line, layout->cells,
+                      PLA_SHOW(pla_cut_cells(cut, 0, filled - 1)),
+                      filled < layout->cells
+                          ? "look for a missing cell or another separator"
+                          : "look for a stray separator, or a label that needs quotes");
 }
 
 static const char *advice_for(const struct pla_reader *reader, size_t k)
@@ -182,8 +178,7 @@ bool pla_take_dense(struct pla_reader *reader, const struct pla_cut *cut, struct
     struct pla_reading *const state = reader->state;
     const struct pla_form *const model = reader->request.model;
     const size_t cells = state->layout.cells;
-    struct pla_span label = {0};
-    if (cut->count != cells && !fit_count(reader, cut, &label))
+    if (cut->count != cells && !fit_count(reader, cut))
         return false;
 
     bool regular = !cut->careful && !cut->bared, numeric_label = !cut->bared;
@@ -203,12 +198,9 @@ bool pla_take_dense(struct pla_reader *reader, const struct pla_cut *cut, struct
         cut->values[state->runs[0].first] != model->bias)
         return pla_refuse_bias(reader, PLA_SHOW(pla_cut_cell(cut, state->runs[0].first)));
     note->row = pla_cut_cells(cut, 0, cells - 1);
-    if (label.size)
-        note->row.size = (size_t)(label.bytes + label.size - note->row.bytes);
-    else if (state->label != SIZE_MAX)
-        label = pla_cut_cell(cut, state->label);
     if (state->label != SIZE_MAX &&
-        !pla_take_label(reader, label, state->label + 1, numeric_label, cut->careful, note))
+        !pla_take_label(reader, pla_cut_cell(cut, state->label), state->label + 1, numeric_label,
+                        cut->careful, note))
         return false;
 
     if (reader->request.spelled) {

@@ -1,9 +1,4 @@
-/*
- * The reader's insides. Each line is first tried with the cells that the vector kernels cut, blind
- * to quotes and comments. If anything is amiss it is split again carefully and goes through the
- * same code, and only that second try reports a fault. Where only spellings are wanted, lines are
- * skimmed instead, until one is not plain.
- */
+/* The reader's insides. lines.c explains the tries that a line gets. */
 #ifndef PLA_READING_H
 #define PLA_READING_H
 
@@ -92,9 +87,12 @@ static inline struct pla_span pla_cut_cells(const struct pla_cut *cut, size_t fi
     return (struct pla_span){cut->text + cut->starts[first], cut->ends[last] - cut->starts[first]};
 }
 
-/* These return false with the fault set, or on the first try perhaps without. */
+/* These return false with the fault set, or on a quick try perhaps without. */
 #define PLA_REFUSE(reader, ...)                                                                    \
     pla_fail_at(&(reader)->fault, (reader)->file, (reader)->state->line, __VA_ARGS__)
+
+/* lines.c: takes the rows of some whole lines. */
+bool pla_take_lines(struct pla_reader *reader, char *text, size_t size);
 
 /* dense.c and sparse.c: set up for a file's layout, and take one row. */
 bool pla_begin_dense(struct pla_reader *reader);

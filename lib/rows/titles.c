@@ -69,6 +69,13 @@ static bool is_doubtful_header(struct pla_finder *finder)
     return doubtful;
 }
 
+static bool is_like_row(const struct pla_layout *layout, const struct pla_cells *cells)
+{
+    if (layout->sparse)
+        return cells->filled == 1;
+    return cells->filled == layout->cells && pla_first_non_number(layout, cells) == layout->cells;
+}
+
 bool pla_check_comment(const struct pla_layout *layout, struct pla_span line, const char *file,
                        uint64_t number, struct pla_fault *fault)
 {
@@ -78,14 +85,37 @@ bool pla_check_comment(const struct pla_layout *layout, struct pla_span line, co
         return true;
     struct pla_cells cells = {0};
     pla_split(&cells, line, layout->separator);
-    const bool like_row = cells.filled == layout->cells && cells.filled > 1 &&
-                          pla_first_non_number(layout, &cells) == layout->cells;
+    const bool like_row = cells.filled > 1 && is_like_row(layout, &cells);
     pla_cells_free(&cells);
     return !like_row ||
            pla_fail_at(fault, file, number,
                        "cannot tell whether \"%s\" is a comment or a row; put a blank after the "
                        "\"%c\" of a comment, or quote the first cell of a row",
                        PLA_SHOW(line), line.bytes[0]);
+}
+
+bool pla_repeats_title(const struct pla_layout *layout, struct pla_span line)
+{
+    for (size_t i = 0; i < layout->titles.count; i++)
+        if (pla_same(pla_trim(line), pla_trim(pla_span_of(layout->titles.items[i]))))
+            return true;
+    return false;
+}
+
+bool pla_check_repeat(const struct pla_layout *layout, struct pla_span line, const char *file,
+                      uint64_t number, struct pla_fault *fault)
+{
+    struct pla_cells cells = {0};
+    pla_split(&cells, line, layout->separator);
+    bool numbers = layout->row_like_title;
+    for (size_t k = 0; k < cells.filled; k++)
+        numbers &= pla_kind_of(pla_cell(&cells, k)) == PLA_NUMBER;
+    pla_cells_free(&cells);
+    return !numbers ||
+           pla_fail_at(fault, file, number,
+                       "cannot tell whether \"%s\" is the header again or a row; remove the "
+                       "header from each file, and say --header no",
+                       PLA_SHOW(line));
 }
 
 /* With --header yes, a header in a comment must not cost the first row. */
@@ -135,6 +165,13 @@ bool pla_judge_titles(struct pla_finder *finder)
         const bool after_header = finder->header != PLA_NO_TITLE && title > finder->header;
         if (title != finder->header && census.numbers > (after_header ? 0 : census.words))
             return fail_title(finder, title, NULL);
+        const bool like_row = is_like_row(layout, &finder->held);
+        if (like_row && layout->sparse && finder->choice != PLA_HEADER_YES)
+            return pla_fail_at(finder->fault, finder->input->name, layout->title_lines[title],
+                               "cannot tell whether \"%s\" is a title or a row with no features; "
+                               "begin a title with \"#\", or give a row a pair such as 1:0",
+                               PLA_SHOW_STRING(layout->titles.items[title]));
+        layout->row_like_title |= like_row;
     }
     /* Taking a header that is one name out for a title would shift every column's meaning. */
     const size_t names = finder->held.filled;
