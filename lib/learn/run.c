@@ -9,7 +9,7 @@ enum {
     ROWS_AT_ONCE = 4,       /* scored together in the hope that none is a mistake */
     MOST_REPEATS = 1 << 20, /* on one visit, so that a tiny rate cannot hang the run */
     CHASED_AT_ONCE = 1024,
-    CHASED_SPACING = 64, /* mistakes that lie closer than this are chased, not scanned for */
+    CHASED_SPACING = 16, /* mistakes that lie closer than this are chased, not scanned for */
 };
 
 void pla_run_open(struct pla_run *run, const struct pla_rule *rule, size_t classes)
