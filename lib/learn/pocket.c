@@ -63,6 +63,18 @@ static size_t leader_of(const struct pla_batch *batch)
     return leader;
 }
 
+/* Narrows the bank to the lines that triage leaves, and returns how many it drops from the front.
+ */
+static size_t drop_dismissed(struct pla_bank *bank, const struct pla_batch *batch)
+{
+    const size_t dropped = leader_of(batch) / PLA_LANES * PLA_LANES;
+    while (bank->lines > dropped && isinf(batch->totals[bank->lines - 1]))
+        bank->lines--;
+    bank->weights += dropped;
+    bank->lines -= dropped;
+    return dropped;
+}
+
 /* Totals above the bound need not be right. */
 static void count_batch(void *context, size_t job, size_t worker)
 {
@@ -79,15 +91,9 @@ static void count_batch(void *context, size_t job, size_t worker)
     if (pocket->triage.rows) {
         batch->rows_counted =
             pla_triage_dismiss(&pocket->triage, &scorer.bank, pocket->bound, totals);
-        /* The few that are left will need most of the rows, which are quickest in their own order.
-         */
+        totals += drop_dismissed(&scorer.bank, batch);
+        /* Those left will need most of the rows, which are quickest in their own order. */
         order = pocket->triage.count > count / 2 ? NULL : order;
-        const size_t skipped = leader_of(batch) / PLA_LANES * PLA_LANES;
-        while (scorer.bank.lines > skipped && isinf(totals[scorer.bank.lines - 1]))
-            scorer.bank.lines--;
-        scorer.bank.weights += skipped;
-        scorer.bank.lines -= skipped;
-        totals += skipped;
     }
     size_t from = 0;
     bool finite = true;
