@@ -182,7 +182,7 @@ static bool cut_lines(struct pla_reader *reader, char *text, size_t size)
     make_room_for_rows(reader, lines);
 
     struct pla_cut cut = all;
-    size_t offset = 0;
+    char *begun = text;
     for (const struct pla_line_end *end = state->lines; end < state->lines + lines; end++) {
         state->line = ++state->input.lines_used;
         cut.starts = all.starts + cut.first;
@@ -191,12 +191,12 @@ static bool cut_lines(struct pla_reader *reader, char *text, size_t size)
         cut.count = end->cells - cut.first;
         while (*cut.misses < cut.first)
             cut.misses++;
-        const struct pla_line line = {text + offset, end->offset - offset};
+        const struct pla_line line = {begun, (size_t)(text + end->offset - begun)};
         if (cut.count && !take_line_quickly(reader, &cut, line) &&
             !take_line_carefully(reader, line))
             return false;
         cut.first = end->cells;
-        offset = end->offset + 1;
+        begun += line.size + 1;
     }
     return true;
 }
