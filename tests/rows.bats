@@ -14,19 +14,22 @@ bad() {
     table 'Survey of 2019 /  / "a b";c;y / 1,5;2;no' | plaaug | is '# columns: bias "a b" c y / 1 1.5 2 no'
 }
 
-@test "a header of numbers never becomes a row where files are joined" {
-    table '400,410,class / 1,2,a / 400,410,class / 3,4,b' | plaaug --header yes |
-        is '# columns: bias 400 410 class / 1 1 2 a / 1 3 4 b'
-    table ',0,1,2 / 0,5,6,1 / ,0,1,2 / 0,7,8,0' | plascale --unit | weights | awk 'END { print NR }' | is 2
-    table '0,1,2 / 5,6,1 / 0,1,2 / 7,8,0' >rows
-    refuses 'rows:3: cannot tell whether "0,1,2" is the header again' plaaug --header yes rows
-    refuses 'rows:3: cannot tell' platrain -m --header yes rows
+@test "a header that is like a row never becomes one where files are joined, nor hides one" {
+    table ',0,1,2 / 0,5,6,1 / ,0,1,2 / 0,7,8,0' >rows
+    plaaug rows | weights | is '1 5 6 1 / 1 7 8 0'
+    plaaug --header yes rows | weights | is '1 5 6 1 / 1 7 8 0'
+    for lines in '0,1,2 / 5,6,1 / 0,1,2' '400,410,class / 1,2,a / 400,410,class' 'a / b 1:2 / a'; do
+        table "$lines" >rows
+        refuses 'rows:3: cannot tell whether .* is the header again' plaaug --header yes rows
+        refuses 'rows:3: cannot tell' platrain -m --header yes rows
+    done
 }
 
-@test "a first sparse row with no features is never lost as a title" {
+@test "a sparse row with no features is never lost" {
     bad 'spam / ham 1:2 / spam 2:3' 'rows:1: cannot tell whether "spam" is a title or a row'
-    table 'Mail / ham 1:2 / Mail / spam' | plaaug --header yes | is 'ham 0:1 1:2 / spam 0:1'
     table 'Some mail / ham 1:2 / Some mail / spam' | plaaug | is 'ham 0:1 1:2 / spam 0:1'
+    table 'spam 3:1 / ham 1:2' | plascale --unit -x 3 | plaaug | is 'spam 0:1 1:0 / ham 0:1 1:1'
+    table '3:1 / 1:2 / 3:1' | plascale -u --unit -x 3 | is '1:0 / 1:1 / 1:0'
 }
 
 @test "a pair with an oddly spelled index is never a label" {

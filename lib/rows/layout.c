@@ -214,7 +214,7 @@ bool pla_find_layout(struct pla_layout *layout, struct pla_input *input,
 {
     struct pla_finder finder = {
         .layout = layout, .input = input, .selection = selection, .choice = choice, .fault = fault};
-    *layout = (struct pla_layout){0};
+    *layout = (struct pla_layout){.told_of_header = choice == PLA_HEADER_YES};
     const bool found = find(&finder);
     free(finder.line.bytes);
     pla_cells_free(&finder.row);

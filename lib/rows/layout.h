@@ -16,7 +16,8 @@ enum { PLA_MOST_TITLES = 100 };
 struct pla_layout {
     bool has_rows, sparse;
     bool labelled;            /* an earlier stage was told that the rows have labels */
-    bool row_like_title;      /* one would pass for a row if it came again */
+    bool told_of_header;      /* by --header yes, so it need not look like one */
+    bool row_like_title;      /* some title would pass for a row if it came again */
     uint64_t doubtful_header; /* its line, if it may be a broken row; or 0 */
     char separator;
     uint64_t first_line;
@@ -34,9 +35,9 @@ bool pla_find_layout(struct pla_layout *layout, struct pla_input *input,
 /* Refuses a line that is skipped as a comment but may be a row, such as one whose id is "#f00". */
 bool pla_check_comment(const struct pla_layout *layout, struct pla_span line, const char *file,
                        uint64_t number, struct pla_fault *fault);
-/* Titles come again where files were joined. One that is all numbers may be a row, and is refused.
- */
+/* Titles come again where files were joined. */
 bool pla_repeats_title(const struct pla_layout *layout, struct pla_span line);
+/* Refuses such a line if it may be a row. */
 bool pla_check_repeat(const struct pla_layout *layout, struct pla_span line, const char *file,
                       uint64_t number, struct pla_fault *fault);
 void pla_layout_free(struct pla_layout *layout);

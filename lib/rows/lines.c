@@ -151,6 +151,7 @@ static bool take_commented_row(struct pla_reader *reader, struct pla_cut cut, st
         cut.count--;
     if (!cut.count)
         return false;
+    /* A cell that ran into the comment is among the misses, so it is read anew once shortened. */
     uint32_t *const last_end = &reader->state->ends[cut.first + cut.count - 1];
     *last_end = PLA_MIN(*last_end, end);
     return take_row(reader, &cut);

@@ -213,7 +213,10 @@ bool pla_take_sparse(struct pla_reader *reader, const struct pla_cut *cut, struc
         regular = false;
         if ((k - pairs.first) % 2 == 0 && !before_colon(cut, k))
             return cut->careful && refuse_pair(reader, cut, pairs, k);
-        if (!pla_take_feature(reader, cut, k, column_at(pairs, k), "a pair must be index:value"))
+        const char *const advice =
+            k < 2 && !labelled ? "a pair must be index:value, and a label like one needs quotes"
+                               : "a pair must be index:value";
+        if (!pla_take_feature(reader, cut, k, column_at(pairs, k), advice))
             return false;
     }
     size_t count = 0;

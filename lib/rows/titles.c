@@ -107,15 +107,16 @@ bool pla_check_repeat(const struct pla_layout *layout, struct pla_span line, con
 {
     struct pla_cells cells = {0};
     pla_split(&cells, line, layout->separator);
-    bool numbers = layout->row_like_title;
-    for (size_t k = 0; k < cells.filled; k++)
-        numbers &= pla_kind_of(pla_cell(&cells, k)) == PLA_NUMBER;
+    /* No row has the empty first cell of a header from pandas. */
+    const bool doubtful =
+        layout->told_of_header && is_like_row(layout, &cells) && pla_cell(&cells, 0).size;
     pla_cells_free(&cells);
-    return !numbers ||
-           pla_fail_at(fault, file, number,
-                       "cannot tell whether \"%s\" is the header again or a row; remove the "
-                       "header from each file, and say --header no",
-                       PLA_SHOW(line));
+    return !doubtful ||
+           pla_fail_at(
+               fault, file, number,
+               "cannot tell whether \"%s\" is the header again or a row; name files one by "
+               "one instead of joining them, or remove the header and leave out --header yes",
+               PLA_SHOW(pla_trim(line)));
 }
 
 /* With --header yes, a header in a comment must not cost the first row. */
@@ -166,10 +167,10 @@ bool pla_judge_titles(struct pla_finder *finder)
         if (title != finder->header && census.numbers > (after_header ? 0 : census.words))
             return fail_title(finder, title, NULL);
         const bool like_row = is_like_row(layout, &finder->held);
-        if (like_row && layout->sparse && finder->choice != PLA_HEADER_YES)
+        if (like_row && layout->sparse && !layout->told_of_header)
             return pla_fail_at(finder->fault, finder->input->name, layout->title_lines[title],
                                "cannot tell whether \"%s\" is a title or a row with no features; "
-                               "begin a title with \"#\", or give a row a pair such as 1:0",
+                               "if a title, begin it with \"#\", and if a row, add the pair 1:0",
                                PLA_SHOW_STRING(layout->titles.items[title]));
         layout->row_like_title |= like_row;
     }

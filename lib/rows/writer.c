@@ -53,6 +53,9 @@ bool pla_put_row(struct pla_text *text, struct pla_row row, struct pla_span labe
     for (size_t k = 0; k < row.size; k++)
         if (!isfinite(row.values[k]))
             return false;
+    /* A lone word could be taken for a title, and an empty line would be skipped. */
+    if (row.columns && !row.size && (!label.size || pla_kind_of(label) != PLA_NUMBER))
+        out = print_field(out, pla_span_of("1:0"));
     out = pla_print_numbers(out, row.values, row.columns, row.size);
     end_row(text, row.columns ? out : print_field(out, label));
     return true;
