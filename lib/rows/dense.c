@@ -31,6 +31,7 @@ static bool fit_width(struct pla_reader *reader, size_t *features)
          !request->selection.label.count && !state->layout.labelled)) {
         if (request->selection.label.count) {
             memset(state->layout.roles, PLA_EXCLUDED, state->layout.cells);
+            state->layout.row_like_title = true; /* for all we know, with one column read */
             *features = 0;
         }
         state->layout.roles[state->label] = PLA_FEATURE;

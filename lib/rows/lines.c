@@ -161,9 +161,9 @@ static bool take_line_quickly(struct pla_reader *reader, const struct pla_cut *c
                               struct pla_line line)
 {
     const struct pla_layout *const layout = &reader->state->layout;
-    if (layout->row_like_title &&
-        pla_repeats_title(layout, (struct pla_span){line.bytes, line.size}))
-        return false;
+    if (layout->row_like_title)
+        return !pla_repeats_title(layout, (struct pla_span){line.bytes, line.size}) &&
+               take_row(reader, cut);
     return take_row(reader, cut) || take_commented_row(reader, *cut, line);
 }
 

@@ -73,7 +73,8 @@ static bool is_like_row(const struct pla_layout *layout, const struct pla_cells 
 {
     if (layout->sparse)
         return cells->filled == 1;
-    return cells->filled == layout->cells && pla_first_non_number(layout, cells) == layout->cells;
+    return cells->filled <= layout->cells && cells->count >= layout->cells &&
+           pla_first_non_number(layout, cells) == layout->cells;
 }
 
 bool pla_check_comment(const struct pla_layout *layout, struct pla_span line, const char *file,
@@ -85,7 +86,8 @@ bool pla_check_comment(const struct pla_layout *layout, struct pla_span line, co
         return true;
     struct pla_cells cells = {0};
     pla_split(&cells, line, layout->separator);
-    const bool like_row = cells.filled > 1 && is_like_row(layout, &cells);
+    const bool like_row =
+        cells.filled == layout->cells && cells.filled > 1 && is_like_row(layout, &cells);
     pla_cells_free(&cells);
     return !like_row ||
            pla_fail_at(fault, file, number,
