@@ -43,7 +43,7 @@ INLINE uint64_t find_quoted(uint64_t quotes, uint64_t newlines, uint64_t before)
     return quoted;
 }
 
-/* If `tight`, gives up with 0 at any run of blanks. */
+/* If `tight`, gives up with 0 at any empty cell, empty line or run of blanks. */
 INLINE size_t cut_as(bool tight, struct pla_span text, struct pla_gaps by, uint32_t *starts,
                      uint32_t *ends, struct pla_line_end *lines)
 {

@@ -65,8 +65,7 @@ static size_t check_in_mirror(struct pla_run *run, const struct pla_matrix *rows
     return to;
 }
 
-/* As pla_check_exactly, but fast where it can be. Only rules that use the lead's size are sure to
- * get it. */
+/* As pla_check_exactly, but faster. Only rules that use the lead's size are sure to get it. */
 static size_t find_mistake(struct pla_run *run, const struct pla_matrix *rows, const uint32_t *list,
                            size_t from, size_t to, struct pla_lead *lead)
 {

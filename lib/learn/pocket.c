@@ -63,8 +63,7 @@ static size_t leader_of(const struct pla_batch *batch)
     return leader;
 }
 
-/* Narrows the bank to the lines that triage leaves, and returns how many it drops from the front.
- */
+/* Narrows the bank to the lines that triage leaves, and returns how many go from its front. */
 static size_t drop_dismissed(struct pla_bank *bank, const struct pla_batch *batch)
 {
     const size_t dropped = leader_of(batch) / PLA_LANES * PLA_LANES;

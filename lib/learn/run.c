@@ -130,7 +130,10 @@ static void correct(struct pla_run *run, const struct pla_matrix *rows, size_t i
     }
 }
 
-/* May updates follow each other unseen? Watchers and exact leads need the bank at each one. */
+/*
+ * May updates follow each other unseen? Watchers and exact leads need the bank at each one, and a
+ * restart's epoch ends at the first.
+ */
 static bool runs_freely(const struct pla_run *run)
 {
     const struct pla_rule *const rule = &run->rule;
@@ -158,7 +161,8 @@ static size_t chase(struct pla_run *run, const struct pla_matrix *rows, size_t f
     for (size_t k = 0; run->lag && k < made.count; k++) {
         const size_t i = pla_listed(run->order, places[k]);
         add_step(run, run->lag, rows, i, 0,
-                 fabs(made.steps[rows->classes[i]]) * (double)(run->visits + places[k] - from));
+                 step_for(rule, rows->classes[i], rule->rate) *
+                     (double)(run->visits + places[k] - from));
     }
     if (made.count)
         run->row = pla_listed(run->order, places[made.count - 1]);

@@ -86,8 +86,8 @@ bool pla_check_comment(const struct pla_layout *layout, struct pla_span line, co
         return true;
     struct pla_cells cells = {0};
     pla_split(&cells, line, layout->separator);
-    const bool like_row =
-        cells.filled == layout->cells && cells.filled > 1 && is_like_row(layout, &cells);
+    const bool like_row = cells.filled == layout->cells && cells.filled > 1 &&
+                          pla_first_non_number(layout, &cells) == layout->cells;
     pla_cells_free(&cells);
     return !like_row ||
            pla_fail_at(fault, file, number,
