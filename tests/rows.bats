@@ -38,6 +38,11 @@ bad() {
     refuses 'rows:2: the row has no label' platrain rows
 }
 
+@test "an empty last cell that is left out does not make blanks separate a row of tabs" {
+    table 'x\ty\tnote / 1\tno\tok / 2\tlot #7\t / 3\ta "b"\t' | plaaug -x note | weights |
+        is '1 1 no / 1 2 "lot #7" / 1 3 "a ""b"""'
+}
+
 @test "a line of separators is skipped even where a row may be just a label" {
     table '1 1:2 / ,,, / ; / -1' | plaaug | is '1 0:1 1:2 / -1 0:1'
 }

@@ -73,6 +73,15 @@ static bool check_repeated_names(struct pla_reader *reader, const struct pla_nam
                       PLA_SHOW_STRING(names->items[k]), PLA_SHOW_STRING(header->items[k]));
 }
 
+/* Cells that are left out may be empty, even at the end. */
+static bool lacks_cells(const struct pla_layout *layout, const struct pla_cells *cells)
+{
+    for (size_t k = cells->filled; k < layout->cells; k++)
+        if (k >= cells->count || layout->roles[k] != PLA_EXCLUDED)
+            return true;
+    return false;
+}
+
 static void split_carefully(struct pla_reader *reader, struct pla_span line)
 {
     struct pla_cells *const cells = &reader->state->cells;
@@ -83,7 +92,7 @@ static void split_carefully(struct pla_reader *reader, struct pla_span line)
     }
     pla_split(cells, line, reader->separator);
     /* Spaces typed among tabs; but an empty cell between two tabs is missing. */
-    if (reader->separator == '\t' && cells->filled < width) {
+    if (reader->separator == '\t' && lacks_cells(&reader->state->layout, cells)) {
         pla_split(cells, line, PLA_BLANKS);
         if (cells->count != width)
             pla_split(cells, line, '\t');
