@@ -10,7 +10,7 @@ COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 VERSION := $(shell sed -n 's/.*define PLA_VERSION "\(.*\)"/\1/p' lib/pla.h)
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wcast-qual -Wformat=2 -Wno-format-nonliteral
-LANGUAGE = -std=c11 -D_GNU_SOURCE -Ilib -pthread
+LANGUAGE = -std=c11 -D_GNU_SOURCE -Ilib -Ibin -pthread
 # These come after CFLAGS: fusing or reordering arithmetic would change the answers.
 EXACT = -fno-fast-math -ffp-contract=off -fno-math-errno
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT)
@@ -20,13 +20,13 @@ LINK = $(CC) $(filter-out -Ofast -ffast-math -funsafe-math-optimizations,$(CFLAG
 SETS := portable $(if $(filter x86_64% amd64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt
 FLAGS_avx512 = $(FLAGS_avx2) -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi -mavx512vbmi2
-KERNELS = $(filter-out %/dispatch.c,$(wildcard lib/kernel/*.c))
+KERNELS = $(wildcard lib/*_simd.c bin/*/*_simd.c)
+objects_of = $(patsubst %.c,.build/%.o,$(filter-out $(KERNELS),$(1))) \
+	$(foreach set,$(SETS),$(patsubst %.c,.build/%-$(set).o,$(filter $(KERNELS),$(1))))
 
 TOOLS := $(basename $(notdir $(wildcard bin/*.c)))
 PROGRAMS := $(TOOLS:%=bin/%)
 PAGES := $(notdir $(wildcard man/*.[1357]))
-OBJECTS := $(patsubst %.c,.build/%.o,$(filter-out $(KERNELS),$(wildcard lib/*/*.c))) \
-	$(foreach set,$(SETS),$(KERNELS:%.c=.build/%-$(set).o))
 DRIVERS := $(patsubst %.c,.build/%,$(filter-out tests/fuzz.c,$(wildcard tests/*.c)) $(wildcard examples/*.c))
 
 .PHONY: all drivers check lint demo bench fuzz install uninstall dist clean
@@ -54,17 +54,20 @@ define KERNEL_RULE
 endef
 $(foreach set,$(SETS),$(eval $(call KERNEL_RULE,$(set))))
 
-lib/libpla.a: $(OBJECTS)
+# The folders under bin/ go into an archive too, so that a tool links only the parts that it calls.
+lib/libpla.a: $(call objects_of,$(wildcard lib/*.c))
+.build/parts.a: $(call objects_of,$(wildcard bin/*/*.c))
+lib/libpla.a .build/parts.a:
 	rm -f $@
-	$(AR) rcs $@ $(OBJECTS)
+	$(AR) rcs $@ $^
 
-$(PROGRAMS): bin/%: .build/bin/%.o lib/libpla.a
+$(PROGRAMS): bin/%: .build/bin/%.o .build/parts.a lib/libpla.a
 	$(LINK) -o $@ $^ -lm $(LDLIBS)
 
-$(DRIVERS): %: %.o lib/libpla.a
+$(DRIVERS): %: %.o .build/parts.a lib/libpla.a
 	$(LINK) -o $@ $^ -lm $(LDLIBS)
 
--include $(wildcard .build/*/*.d .build/lib/*/*.d)
+-include $(wildcard .build/*/*.d .build/bin/*/*.d)
 
 check: all drivers
 	@command -v bats >/dev/null || { \
@@ -86,7 +89,7 @@ bench: all
 
 FUZZ_SECONDS ?= 600
 fuzz:
-	tests/fuzz.sh $(FUZZ_SECONDS)
+	tests/fuzz.sh $(FUZZ_SECONDS) $(FUZZ_SEED)
 
 page_path = "$(DESTDIR)$(MANDIR)/man$(subst .,,$(suffix $(1)))/$(1)"
 
@@ -111,7 +114,7 @@ INDEX_PAGES = [ -n "$(DESTDIR)" ] || mandb -q "$(MANDIR)" 2>/dev/null || makewha
 
 TARBALL ?= pla-$(VERSION).tar.gz
 SOURCES = Makefile README.md .ci/run .clang-format .clang-tidy .mypy.ini .ruff.toml \
-	$(filter-out %/bench %/__pycache__,$(wildcard bin/*.* lib/*.h lib/*/* man/* tests/* tests/bench/* examples/*))
+	$(filter-out %/bench %/__pycache__,$(wildcard bin/*.* bin/*/* lib/*.[ch] man/* tests/* tests/bench/* examples/*))
 dist:
 	stage=$$(mktemp -d) && mkdir "$$stage/pla-$(VERSION)" && \
 		tar -cf - $(SOURCES) | tar -xf - -C "$$stage/pla-$(VERSION)" && \

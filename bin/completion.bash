@@ -17,7 +17,9 @@ _pla() {
                 print $(long + 1)
             }
         }')
-    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+    # The bash of macOS has no mapfile.
+    COMPREPLY=()
+    for word in $(compgen -W "$words" -- "$word"); do COMPREPLY+=("$word"); done
 }
 
 # With nothing to offer, bash completes a file's name.

@@ -1,6 +1,5 @@
 /* plaerr: measure how many rows each model gets wrong. */
-#include "command/source.h"
-#include "learn/report.h"
+#include "score/score.h"
 
 static bool as_count, as_report, as_rows;
 
@@ -12,7 +11,7 @@ static const struct pla_option options[] = {
     {0},
 };
 
-static const struct pla_tool tool = {
+static struct pla_tool tool = {
     .name = "plaerr",
     .operands = "model [file ...]",
     .purpose = "Write the share of rows that each model in the file gets wrong.",
@@ -21,64 +20,88 @@ static const struct pla_tool tool = {
 };
 
 static struct pla_scoring scoring;
-static const struct pla_reader *const reader = &scoring.reader;
+static struct pla_report report;
+static double *errors, total_weight;
 
-static void write_errors(void)
+static void prepare(struct pla_reader *reader, struct pla_block *block)
 {
-    static double *totals;
-    totals = pla_allocate(pla_padded(scoring.models.weights.count), sizeof *totals);
-    while (pla_next_to_score(&scoring))
-        if (!pla_add_errors(&scoring.scorer, &reader->block, NULL, 0, reader->block.count, totals))
-            pla_die_of_score(&scoring);
-    if (!reader->total)
-        pla_die_of_no_rows(reader);
-    for (size_t model = 0; model < scoring.models.count; model++) {
-        pla_put_number(&pla_stdout->text, totals[model] / (as_count ? 1 : (double)reader->total));
-        pla_put_char(&pla_stdout->text, '\n');
+    (void)reader;
+    pla_prepare_block(&scoring, block);
+}
+
+/* Weights are added in the order of the rows, so that rounding does not depend on the blocks. */
+static void count_errors(struct pla_reader *reader, struct pla_block *block)
+{
+    static struct pla_row_weights weights;
+    struct pla_scorer *const scorer = &scoring.scorers[block->worker];
+    pla_take_weights(&weights, 0, reader, block);
+    const struct pla_examples examples = {&block->matrix, NULL, block->matrix.count,
+                                          weights.values};
+    total_weight += examples.weights ? 0 : (double)examples.count;
+    for (size_t i = 0; examples.weights && i < examples.count; i++)
+        total_weight += examples.weights[i];
+    if (!pla_add_errors(scorer, &examples, 0, examples.count, errors))
+        pla_refuse_overflow(scorer, block);
+}
+
+static void put_errors(void)
+{
+    if (!(total_weight > 0) || isinf(total_weight))
+        pla_die("the weights of the rows add up to %s",
+                total_weight > 0 ? "more than a double can hold" : "0");
+    for (size_t model = 0; model < scoring.models->count; model++) {
+        pla_put_number(&pla_stdout.text, errors[model] / (as_count ? 1 : total_weight));
+        pla_put_char(&pla_stdout.text, '\n');
     }
 }
 
-static void write_wrong_rows(void)
+static void put_wrong_rows(struct pla_reader *reader, struct pla_block *block)
 {
-    pla_stdout->is_stream = true;
-    while (pla_next_to_score(&scoring)) {
-        for (size_t i = 0; i < reader->block.count; i++) {
-            if (pla_winner(pla_scores_at(&scoring, i), scoring.scorer.classes) !=
-                reader->block.classes[i]) {
-                pla_put(&pla_stdout->text, reader->notes[i].row);
-                pla_put_char(&pla_stdout->text, '\n');
-            }
+    struct pla_scorer *const scorer = pla_prepare_block(&scoring, block);
+    struct pla_text *const out = &block->output;
+    const double *scores;
+    for (size_t i = 0; (scores = pla_scores_at(scorer, block, i)); i++) {
+        const struct pla_record *const row = &block->rows[i];
+        const struct pla_span comment = {block->cells.text + row->comment, row->end - row->comment};
+        if (pla_winner(scores, scorer->classes) == block->matrix.classes[i])
+            continue;
+        pla_put(out, pla_row_text(reader, block, i));
+        if (pla_begins(comment, "# @")) {
+            pla_put_char(out, ' ');
+            pla_put(out, comment);
         }
-        pla_flush(pla_stdout);
+        pla_put_char(out, '\n');
     }
 }
 
-static void write_report(void)
+static void add_to_report(struct pla_reader *reader, struct pla_block *block)
 {
-    static struct pla_report report;
-    pla_report_open(&report, scoring.models.form.labels.names.count);
-    while (pla_next_to_score(&scoring))
-        for (size_t i = 0; i < reader->block.count; i++)
-            pla_report_add(&report, pla_scores_at(&scoring, i), reader->block.classes[i]);
-    if (!reader->total)
-        pla_die_of_no_rows(reader);
-    pla_put_report(&pla_stdout->text, &report, &scoring.models.form.labels.names);
+    (void)reader;
+    const double *scores;
+    for (size_t i = 0; (scores = pla_scores_at(&scoring.scorers[block->worker], block, i)); i++)
+        pla_report_add(&report, scores, block->matrix.classes[i]);
 }
 
 int main(int argc, char **argv)
 {
+    struct pla_reader *const reader = &scoring.reader;
     const struct pla_operands operands = pla_parse_options(&tool, argc, argv);
+    tool.writes = as_rows ? PLA_WRITES_ROWS : PLA_WRITES_REPORT;
     pla_conflict("count", "report");
     pla_conflict("count", "wrong");
     pla_conflict("report", "wrong");
-    pla_open_scoring(&scoring, operands, PLA_CLASSES);
-    if (as_report || as_rows)
-        pla_require_one_model(&scoring.models, operands.items[0]);
+    pla_open_scoring(&scoring, operands, as_report || as_rows, true);
+    errors = pla_allocate(pla_padded(scoring.models->count), sizeof *errors);
     if (as_report)
-        write_report();
-    else if (as_rows)
-        write_wrong_rows();
-    else
-        write_errors();
+        pla_report_open(&report, scoring.models->schema.labels.count);
+    reader->work = as_rows ? put_wrong_rows : prepare;
+    reader->deliver = as_rows ? NULL : as_report ? add_to_report : count_errors;
+    pla_read(reader);
+    if (!reader->total && !as_rows)
+        pla_die_of_no_rows(reader);
+    if (as_report)
+        pla_put_report(&pla_stdout.text, &report, &scoring.models->schema.labels);
+    else if (!as_rows)
+        put_errors();
     pla_exit(0);
 }

@@ -1,19 +1,19 @@
 /* plamargin: write the widest-margin model, or rows that no plane separates. */
 #include <math.h>
 
-#include "command/source.h"
-#include "geometry/margin.h"
-#include "rows/writer.h"
+#include "data/data.h"
+#include "margin/margin.h"
 
 #define BUDGET (40 * PLA_WORK_PER_SECOND)
 
-static const char *stats_path, *label_list;
+static struct pla_output stats = PLA_STATS_FILE;
+static const char *label_list;
 static bool verbose;
 
 static const struct pla_option options[] = {
     {'L', "labels", "A,B", PLA_STRING, &label_list,
      "the labels, negative first (those found, sorted)"},
-    {0, "stats", "FILE", PLA_OUTPUT_FILE, &stats_path, "write a table: margin radius bound"},
+    {0, "stats", "FILE", PLA_OUTPUT_FILE, &stats, "write a table: margin radius bound"},
     {'v', "verbose", NULL, PLA_FLAG, &verbose, "say the same in words, on standard error"},
     {0},
 };
@@ -23,65 +23,72 @@ static const struct pla_tool tool = {
     .operands = "[file ...]",
     .purpose = "Write the widest-margin model, or some rows that no plane separates.",
     .example = "plaaug data | plamargin -v > w",
+    .writes = PLA_WRITES_MODEL,
     .options = {options, pla_row_options},
 };
 
-static struct pla_reader reader;
-static struct pla_margin found;
+static struct pla_dataset data;
+static struct pla_separation found;
 
 /* Each row as it was written. */
 static struct pla_text written;
 static size_t *row_ends, row_ends_room;
 
-static void remember_rows(const struct pla_reader *from)
+static void remember_rows(struct pla_dataset *loaded, struct pla_block *block)
 {
-    PLA_RESERVE(row_ends, row_ends_room, from->total);
-    for (size_t i = 0; i < from->block.count; i++) {
-        pla_put(&written, from->notes[i].row);
+    PLA_RESERVE(row_ends, row_ends_room, loaded->rows.count);
+    for (size_t i = 0; i < block->matrix.count; i++) {
+        pla_put(&written, pla_row_text(&loaded->reader, block, i));
         pla_put_char(&written, '\n');
-        row_ends[from->total - from->block.count + i] = written.size;
+        row_ends[loaded->reader.total + i] = written.size;
     }
 }
 
 static _Noreturn void refute(void)
 {
+    /* The reader of models refuses this comment. */
+    pla_put_string(&pla_stdout.text, "# rows: inseparable\n");
     for (size_t k = 0; k < found.witness_count; k++) {
         const size_t i = found.witnesses[k], start = i ? row_ends[i - 1] : 0;
-        pla_put(&pla_stdout->text, (struct pla_span){written.bytes + start, row_ends[i] - start});
+        pla_put(&pla_stdout.text, (struct pla_span){written.bytes + start, row_ends[i] - start});
     }
-    pla_flush(pla_stdout);
+    pla_flush(&pla_stdout);
     pla_say("not separable: no plane separates the %zu row%s written; plapocket finds one with few "
             "errors%s",
             found.witness_count, found.witness_count == 1 ? "" : "s",
-            reader.form.biased ? "" : "; the rows have no bias column, which plaaug adds");
+            data.reader.schema.biased ? "" : "; the rows have no bias column, which plaaug adds");
     pla_exit(PLA_EXIT_NO);
 }
 
 static void write_stats(void)
 {
-    struct pla_output *const stats = pla_create(stats_path);
+    struct pla_output *const output = pla_create(&stats);
     const double figures[] = {found.margin, found.radius, found.bound};
-    pla_put_string(&stats->text, "margin\tradius\tbound\n");
+    pla_put_string(&output->text, "margin\tradius\tbound\n");
     for (size_t k = 0; k < PLA_COUNT(figures) && found.verdict == PLA_SEPARABLE; k++) {
         if (!isfinite(figures[k]))
             pla_die(
                 "overflow: the bound is too large for a double; rescale the rows with plascale");
-        pla_put_number(&stats->text, figures[k]);
-        pla_put_char(&stats->text, k + 1 < PLA_COUNT(figures) ? '\t' : '\n');
+        pla_put_number(&output->text, figures[k]);
+        pla_put_char(&output->text, k + 1 < PLA_COUNT(figures) ? '\t' : '\n');
     }
-    pla_flush(stats);
+    pla_flush(output);
 }
 
 int main(int argc, char **argv)
 {
-    static struct pla_labels labels;
-    struct pla_request request = pla_request_for(pla_parse_options(&tool, argc, argv));
-    request.labels = pla_labels_option(&labels, label_list);
-    if (labels.names.count > 2)
-        pla_misuse("--labels takes two labels here");
-    pla_load_rows(&reader, request, remember_rows);
+    static struct pla_names labels;
+    data.reader = pla_reader_for(pla_parse_options(&tool, argc, argv));
+    if (label_list) {
+        pla_labels_option(&labels, label_list);
+        pla_give_labels(&data, &labels, "--labels");
+    }
+    if (labels.count > 2)
+        pla_usage_error("--labels takes two labels here");
+    data.each_block = remember_rows;
+    pla_load(&data);
 
-    pla_find_margin(&found, &reader.kept, NULL, reader.kept.count, BUDGET);
+    pla_find_margin(&found, &data.rows, NULL, data.rows.count, BUDGET);
     if (found.verdict != PLA_INSEPARABLE && !found.widest)
         pla_die(
             "undecided: %s %s; %s",
@@ -92,11 +99,11 @@ int main(int argc, char **argv)
             found.out_of_work
                 ? "try fewer rows or columns, or see whether platrain converges"
                 : "rescale them with plascale, and leave out columns that nearly repeat others");
-    if (stats_path)
+    if (stats.name)
         write_stats();
     if (found.verdict == PLA_INSEPARABLE)
         refute();
-    (void)pla_put_model(&pla_stdout->text, &reader.form, &(struct pla_bank){found.weights, 1, 1});
+    pla_write_model(&data.reader.schema, &(struct pla_weights){found.weights, 1, 1, 1});
     if (verbose)
         pla_say("separable with margin %.9g and radius %.9g; PLA's bound is %.9g updates",
                 found.margin, found.radius, found.bound);

@@ -1,13 +1,8 @@
 /* plaphi: map each row to another feature space. */
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "command/filter.h"
-#include "learn/features.h"
-#include "rows/writer.h"
-
-/* So many, with their indexes, are sure to fit the longest line. */
-enum { MOST_FEATURES = 7000000 };
+#include "filter/filter.h"
+#include "phi/features.h"
 
 static uint64_t degree = 2, fourier_count, seed = 1;
 static double kernel_gamma = 1;
@@ -25,99 +20,119 @@ static const struct pla_tool tool = {
     .operands = "[file ...]",
     .purpose = "Map each row to another feature space, where a plane can do more.",
     .example = "plaphi -d 2 xor | plaaug | platrain > w",
-    .writes_rows = true,
+    .writes = PLA_WRITES_ROWS,
     .options = {options, pla_filter_options, pla_row_options},
 };
 
-static struct pla_reader reader;
 static struct pla_fourier fourier;
 static struct pla_monomial *monomials;
 static size_t new_width;
+static struct pla_text step; /* what the history says of this filter */
 
-static const char too_wide[] =
-    "the expansion would pass the limit of 7000000 features a row, which "
-    "keeps lines under 256 MiB; lower --degree, or use --rbf";
+#define TOO_WIDE                                                                                   \
+    "the expansion would pass the limit of 7000000 features a row, which keeps lines under 256 "   \
+    "MiB; lower --degree, or use --rbf"
 
-static struct pla_mapped map_dense(uint64_t i, struct pla_workspace *space)
+static void map_dense(struct pla_reader *reader, struct pla_block *block)
 {
-    PLA_RESERVE(space->values, space->values_room, pla_padded(new_width));
-    if (fourier_count)
-        pla_fourier_map(&fourier, &reader.block, i, space->values);
-    else
-        pla_expand(monomials, new_width, pla_row_at(&reader.block, i).values, space->values);
-    return (struct pla_mapped){{space->values, NULL, new_width}, reader.notes[i].label, NULL};
-}
-
-static struct pla_mapped map_sparse(uint64_t i, struct pla_workspace *space)
-{
-    const struct pla_row row = pla_row_at(&reader.block, i);
-    const double count = pla_monomial_count(row.size, degree);
-    if (count > MOST_FEATURES)
-        return (struct pla_mapped){.failure = too_wide};
-    if (row.size && pla_monomial_count(row.columns[row.size - 1], degree) > PLA_GREATEST_INDEX)
-        return (struct pla_mapped){.failure =
-                                       "the expansion would pass the index limit of 67108864 "
-                                       "(2^26); lower --degree, or use --rbf"};
-    PLA_RESERVE(space->values, space->values_room, (size_t)count + 1);
-    PLA_RESERVE(space->indexes, space->indexes_room, (size_t)count + 1);
-    pla_expand_sparse(row, degree, space->indexes, space->values);
-    return (struct pla_mapped){
-        {space->values, space->indexes, (size_t)count}, reader.notes[i].label, NULL};
-}
-
-static void begin_dense_output(void)
-{
-    const double count =
-        fourier_count ? (double)fourier_count : pla_monomial_count(reader.form.width, degree);
-    if (count > MOST_FEATURES)
-        pla_die_at_row(&reader, 0, too_wide);
-    new_width = (size_t)count;
-    if (!fourier_count)
-        monomials = pla_list_monomials(reader.form.width, new_width);
-    struct pla_names names = {0};
-    struct pla_text name = {0};
-    for (size_t k = 0; k < fourier_count && reader.form.names.count; k++, name.size = 0) {
-        pla_put_format(&name, "rbf%zu", k + 1);
-        /* The width of the output shows none of these, so a model checks them by this name. */
-        if (k == 0)
-            pla_put_format(&name, "_width%zu_gamma%g_seed%" PRIu64, reader.form.width, kernel_gamma,
-                           seed);
-        pla_names_add(&names, pla_text_span(&name));
+    double *const values = pla_workspace_for(block->worker, new_width)->values;
+    for (size_t i = 0; i < block->matrix.count; i++) {
+        if (fourier_count)
+            pla_fourier_map(&fourier, &block->matrix, i, values);
+        else
+            pla_expand(monomials, new_width, pla_row_at(&block->matrix, i).values, values);
+        pla_put_mapped(reader, block, i, (struct pla_row){values, NULL, new_width});
     }
-    if (!fourier_count && reader.form.names.count)
-        pla_name_monomials(&names, &reader.form.names, monomials, new_width);
-    pla_put_heading(&reader, &names, reader.notes[0].label);
+}
+
+/* New indexes need new frequencies, which must not change while another block uses them. */
+static void map_sparse_to_fourier(struct pla_reader *reader, struct pla_block *block)
+{
+    pla_await_turn(&reader->turn, block->number);
+    pla_number_columns(block, &reader->schema.indexes, true);
+    reader->schema.width = block->matrix.width;
+    pla_fourier_widen(&fourier, &reader->schema);
+    map_dense(reader, block);
+}
+
+static void map_sparse(struct pla_reader *reader, struct pla_block *block)
+{
+    pla_refuse_index_0(block, "and run plaphi before plaaug");
+    for (size_t i = 0; i < block->matrix.count; i++) {
+        const struct pla_row row = pla_row_at(&block->matrix, i);
+        const double count = pla_monomial_count(row.size, degree);
+        if (count > PLA_MOST_FEATURES) {
+            pla_refuse(block, &block->rows[i], TOO_WIDE);
+        } else if (row.size &&
+                   pla_monomial_count(row.columns[row.size - 1], degree) > PLA_GREATEST_INDEX) {
+            pla_refuse(block, &block->rows[i],
+                       "the expansion would pass the index limit of 67108864 (2^26); lower "
+                       "--degree, or use --rbf");
+        } else {
+            const struct pla_workspace *const space =
+                pla_workspace_for(block->worker, (size_t)count);
+            pla_expand_sparse(row, degree, space->indexes, space->values);
+            pla_put_mapped(reader, block, i,
+                           (struct pla_row){space->values, space->indexes, (size_t)count});
+        }
+    }
+}
+
+static void put_names(struct pla_reader *reader)
+{
+    const struct pla_schema *const schema = &reader->schema;
+    struct pla_names names = {0};
+    if (fourier_count && schema->names.count)
+        pla_name_fourier(&names, &fourier, schema->names.count);
+    else if (!schema->sparse || degree == 1)
+        pla_name_monomials(&names, &schema->names, monomials, new_width);
+    pla_put_heading(reader, &names, pla_text_string(&step));
     pla_names_free(&names);
-    free(name.bytes);
+}
+
+static void begin(struct pla_reader *reader)
+{
+    pla_begin_filter(reader);
+    if (reader->total)
+        return;
+    const bool sparse = reader->schema.sparse;
+    const size_t width = sparse ? reader->dialect.header.count : reader->columns.features;
+    const double count =
+        fourier_count ? (double)fourier_count : pla_monomial_count(width, sparse ? 1 : degree);
+    if (count > PLA_MOST_FEATURES)
+        PLA_DIE_HERE(reader, TOO_WIDE);
+    new_width = (size_t)count;
+    reader->work = !sparse ? map_dense : fourier_count ? map_sparse_to_fourier : map_sparse;
+    reader->block_size = pla_block_size_for(sparse ? 32 : new_width / (width + 1));
+    if (fourier_count) {
+        pla_put_format(&step, "plaphi --rbf %" PRIu64 " -s %" PRIu64 " --gamma ", fourier_count,
+                       seed);
+        pla_put_number(&step, kernel_gamma);
+        pla_put_format(&step, " (of %zu features)", width);
+        pla_fourier_widen(&fourier, &(struct pla_schema){.width = sparse ? 0 : width});
+        return;
+    }
+    monomials = pla_list_monomials(width, new_width);
+    if (degree > 1)
+        pla_put_format(&step, "plaphi -d %" PRIu64 "%s", degree,
+                       sparse ? " " PLA_SPARSE_ORDER : "");
+    /* Even sparse rows with no names must say that their monomials are in another order. */
+    if (sparse && degree > 1 && !reader->dialect.header.count && !reader->dialect.history)
+        pla_put_heading(reader, &reader->schema.names, pla_text_string(&step));
 }
 
 int main(int argc, char **argv)
 {
-    struct pla_request request = pla_filter_request(pla_parse_options(&tool, argc, argv));
+    static struct pla_reader reader;
+    reader = pla_filter_reader(pla_parse_options(&tool, argc, argv));
     pla_conflict("degree", "rbf");
     pla_requires("gamma", "rbf");
-    if (fourier_count > MOST_FEATURES)
-        pla_misuse("--rbf is over the limit of %d features a row", MOST_FEATURES);
+    if (fourier_count > PLA_MOST_FEATURES)
+        pla_usage_error("--rbf is over the limit of %d features a row", PLA_MOST_FEATURES);
     if (fourier_count)
         pla_fourier_open(&fourier, fourier_count, kernel_gamma, seed);
-    request.raw_indexes = !fourier_count;
-    request.zero_refusal = fourier_count ? NULL : "run plaphi before plaaug, on indexes from 1";
-    pla_reader_open(&reader, &request);
-
-    while (pla_next_block(&reader)) {
-        const struct pla_matrix *const block = &reader.block;
-        if (block->sparse && !fourier_count) {
-            const double usual =
-                pla_monomial_count(pla_matrix_size(block) / block->count + 1, degree);
-            pla_write_mapped(block->count, (size_t)PLA_MIN(usual, MOST_FEATURES), map_sparse,
-                             &reader);
-            continue;
-        }
-        if (!new_width)
-            begin_dense_output();
-        if (fourier_count)
-            pla_fourier_widen(&fourier, &reader.form);
-        pla_write_mapped(block->count, new_width, map_dense, &reader);
-    }
+    reader.begin = begin;
+    reader.named = put_names;
+    pla_read(&reader);
     pla_exit(0);
 }

@@ -1,7 +1,6 @@
 /* plaplot: draw rows and models, or a column of numbers. */
-#include "command/source.h"
-#include "command/through.h"
-#include "draw/charts.h"
+#include "plot/charts.h"
+#include "plot/scene.h"
 
 enum { MOST_CURVES = 16 };
 
@@ -29,62 +28,68 @@ static const struct pla_tool tool = {
     .options = {options, pla_row_options},
 };
 
-static struct pla_reader reader;
+static struct pla_dataset data;
 
-static void draw_chart(struct pla_request request)
+/* -l picks one column to draw. */
+static void choose_numbers(struct pla_reader *reader)
 {
-    request.labelling = PLA_UNLABELLED;
-    pla_load_rows(&reader, request, NULL);
-    if (reader.form.sparse || reader.form.width > (histogram ? 1 : MOST_CURVES))
-        pla_die("%s: the rows %s; choose a column with -l", PLA_SHOW_STRING(reader.file),
-                reader.form.sparse ? "are sparse, not a column of numbers"
-                                   : "have too many columns");
-    const struct pla_chart chart = {&reader.kept, &reader.form.names, title, as_text};
-    if (!(histogram ? pla_draw_histogram : pla_draw_curves)(&pla_stdout->text, &chart))
+    if (reader->schema.sparse)
+        PLA_DIE_HERE(reader, "the rows are sparse, not columns of numbers");
+    if (reader->selection.label)
+        memset(reader->columns.roles, PLA_EXCLUDED, reader->columns.count);
+    pla_make_label_a_feature(reader);
+    if (reader->columns.features > (histogram ? 1 : MOST_CURVES))
+        PLA_DIE_HERE(reader, "the rows have too many columns; choose a column with -l");
+}
+
+static void store_numbers(struct pla_reader *reader, struct pla_block *block)
+{
+    (void)reader;
+    pla_store_rows(&data.store, &block->matrix);
+}
+
+static void draw_chart(void)
+{
+    data.reader.begin = choose_numbers;
+    data.reader.deliver = store_numbers;
+    pla_read(&data.reader);
+    if (!data.reader.total)
+        pla_die_of_no_rows(&data.reader);
+    const struct pla_chart chart = {&data.store.rows, &data.reader.schema.names, title, as_text};
+    if (!(histogram ? pla_draw_histogram : pla_draw_curves)(&pla_stdout.text, &chart))
         pla_die("overflow: the values are too large to draw");
 }
 
-static void draw_scene(struct pla_request request)
+static void draw_scene(void)
 {
     static struct pla_models models;
     static struct pla_scene scene;
-    struct pla_fault fault;
-    request.multiclass = true;
     if (model_path) {
-        pla_load_models(&models, model_path);
-        request.labels = through ? &models.form.labels : NULL;
-        request.model = through ? NULL : &models.form;
-        request.learning = request.add_bias = !through;
+        pla_read_models(&models, model_path);
+        pla_give_labels(&data, &models.schema.labels, "the model's");
         if (as_text && !pla_given("step"))
             step = models.count - 1;
     }
-    request.one_label = true;
-    pla_load_rows(&reader, request, NULL);
-    if (!reader.total || !reader.form.width)
-        pla_die_of_no_rows(&reader);
+    pla_load_for_picture(&data, model_path && !through ? &models.schema : NULL);
     scene = (struct pla_scene){.figure.title = title,
-                               .rows = &reader.kept,
-                               .form = &reader.form,
+                               .rows = &data.rows,
+                               .schema = &data.reader.schema,
                                .models = model_path ? &models : NULL,
                                .curved = through != NULL};
-    if (!pla_compose_scene(&scene, step, &fault))
-        pla_die("%s", fault.message);
+    pla_compose_scene(&scene, step);
     if (through)
-        pla_score_through(&scene, through, reader.label_name);
-    (as_text ? pla_draw_scene_as_text : pla_draw_scene)(&pla_stdout->text, &scene);
+        pla_score_through(&scene, through, data.reader.label_name);
+    (as_text ? pla_draw_scene_as_text : pla_draw_scene)(&pla_stdout.text, &scene);
 }
 
 int main(int argc, char **argv)
 {
-    const struct pla_request request = pla_request_for(pla_parse_options(&tool, argc, argv));
+    data.reader = pla_reader_for(pla_parse_options(&tool, argc, argv));
     pla_requires("step", "weights");
     pla_requires("through", "weights");
     pla_conflict("histogram", "curve");
     pla_conflict("histogram", "weights");
     pla_conflict("curve", "weights");
-    if (through && strstr(through, "plascale") && strstr(through, "--save"))
-        pla_misuse("in --through, plascale --save would replace the scaling with one of the grid; "
-                   "use --restore");
-    (histogram || curve ? draw_chart : draw_scene)(request);
+    (histogram || curve ? draw_chart : draw_scene)();
     pla_exit(0);
 }

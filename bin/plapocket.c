@@ -1,24 +1,28 @@
 /* plapocket: run PLA, and write the best model seen on the way. */
 #include <inttypes.h>
 
-#include "command/learner.h"
-#include "geometry/refine.h"
-#include "learn/pocket.h"
+#include "learn/learner.h"
+#include "pocket/pocket.h"
+#include "refine/refine.h"
 
 enum { USUAL_UPDATES = 10000 };
 
-static struct pla_rule *const rule = &pla_learner.rule;
+static struct pla_parameters *const parameters = &pla_learner.parameters;
 static enum pla_accept accept_rule;
 static bool refine;
+static struct pla_output best_trace_file = PLA_TRACE_FILE, *best_trace;
 
 static const struct pla_option options[] = {
-    {'n', "updates", "N", PLA_WHOLE, &pla_learner.rule.updates,
+    {'n', "updates", "N", PLA_WHOLE, &pla_learner.parameters.updates,
      "stop after N updates (10000, unless -e is given)"},
-    {'e', "epochs", "N", PLA_WHOLE, &pla_learner.rule.epochs, "stop after N epochs"},
+    {'e', "epochs", "N", PLA_WHOLE, &pla_learner.parameters.epochs, "stop after N epochs"},
     {0, "accept", "any|no-worse|better", PLA_CHOICE, &accept_rule, "which updates to take (any)"},
     {0, "refine", NULL, PLA_FLAG, &refine, "then search on for fewer errors"},
-    {0, "order", "cyclic|shuffle|reshuffle|random|restart", PLA_CHOICE, &pla_learner.rule.order,
+    {0, "trace-best", "FILE", PLA_OUTPUT_FILE, &best_trace_file,
+     "write the pocket's model after each update"},
+    {0, "order", PLA_ORDER_NAMES, PLA_CHOICE, &pla_learner.parameters.order,
      "the order of visiting rows (random)"},
+    PLA_ZERO_OPTION,
     {0},
 };
 
@@ -27,52 +31,75 @@ static const struct pla_tool tool = {
     .operands = "[file ...]",
     .purpose = "Run the perceptron, and write the model with the fewest errors on the way.",
     .example = "plaaug noisy | plapocket -n 100 > w",
+    .writes = PLA_WRITES_MODEL,
     .options = {options, pla_learner_options, pla_row_options},
 };
 
-static void watch_update(void *watcher, struct pla_run *run)
+static void trace_best(const struct pla_pocket *pocket, struct pla_trainer *trainer)
 {
-    struct pla_pocket *const pocket = watcher;
+    if (best_trace && !pla_trace(best_trace, &pocket->best, pla_step_of(trainer)))
+        trainer->state = PLA_OVERFLOWED;
+}
+
+static void watch_update(struct pla_trainer *trainer)
+{
+    struct pla_pocket *const pocket = trainer->observer;
     pla_pocket_consider(pocket);
-    pla_trace_update(NULL, run);
-    if (pla_learner.trials == 1 && pla_learner.costs)
-        pla_progress("update %" PRIu64, run->updates);
-    else if (pla_learner.trials == 1)
-        pla_progress("update %" PRIu64 ", %.0f mistakes at best", run->updates, pocket->errors);
+    pla_trace_update(trainer);
+    trace_best(pocket, trainer);
+    if (pla_learner.trials > 1 || pla_learner.folds)
+        return;
+    if (pocket->judged.weights)
+        pla_progress("update %" PRIu64, trainer->updates);
+    else
+        pla_progress("update %" PRIu64 ", %.0f mistakes at best", trainer->updates, pocket->errors);
 }
 
 static void learn(struct pla_trial *trial)
 {
-    struct pla_run *const run = &trial->run;
+    struct pla_trainer *const trainer = &trial->trainer;
     struct pla_pocket pocket;
-    pla_pocket_open(&pocket, run, trial->rows, accept_rule, pla_learner.costs);
-    run->watcher = &pocket;
-    run->updated = watch_update;
-    run->epoch_ended = NULL;
-    pla_run_epochs(run, trial->rows);
+    double *const costs = pla_error_costs(&trainer->examples);
+    pla_pocket_open(&pocket, trainer, accept_rule, costs, best_trace);
+    trace_best(&pocket, trainer);
+    trainer->observer = &pocket;
+    trainer->on_update = watch_update;
+    trainer->on_epoch = NULL;
+    pla_train_epochs(trainer);
     pla_pocket_close(&pocket);
-    run->watcher = NULL;
-    pla_run_finish(run);
-    if (refine && !pla_run_failed(run)) {
-        const bool optimal =
-            pla_refine(trial->rows, pla_learner.costs, run->rule.seed, run->bank.weights);
+    trainer->observer = NULL;
+    pla_train_finish(trainer);
+    if (refine && !pla_has_failed(trainer)) {
+        struct pla_examples judged = trainer->examples;
+        judged.weights = costs;
+        const bool optimal = pla_refine(&judged, trainer->parameters.seed, trainer->weights.values);
         trial->remark = optimal ? " after refining, which is optimal" : " after refining";
+        /* The trace ends on the answer, as a last step that no row led to. */
+        if (best_trace)
+            (void)pla_trace(best_trace, &trainer->weights,
+                            (struct pla_step){trainer->epoch + 1, 0});
     }
+    if (best_trace)
+        pla_flush(best_trace);
+    free(costs);
 }
 
 int main(int argc, char **argv)
 {
-    rule->order = PLA_RANDOM;
+    parameters->order = PLA_RANDOM;
     const struct pla_operands files = pla_parse_options(&tool, argc, argv);
     if (!pla_given("updates") && !pla_given("epochs"))
-        rule->updates = USUAL_UPDATES;
-    if (rule->order == PLA_RESTART && accept_rule != PLA_ACCEPT_ANY)
-        pla_misuse(
+        parameters->updates = USUAL_UPDATES;
+    if (parameters->order == PLA_RESTART && accept_rule != PLA_ACCEPT_ANY)
+        pla_usage_error(
             "--order restart would try a refused update for ever, so it contradicts --accept");
+    pla_conflict("folds", "trace-best");
     pla_prepare_learner(files);
-    pla_load_rows(&pla_learner.reader, pla_learner.request, NULL);
-    const size_t classes = pla_learned_form()->labels.names.count;
+    pla_load_learner();
+    const size_t classes = pla_learner.data.reader.schema.labels.count;
     if (refine && classes > 2)
-        pla_misuse("--refine is for two classes, and there are %zu", classes);
+        pla_usage_error("--refine is for two classes, and there are %zu", classes);
+    if ((best_trace = pla_create(&best_trace_file)))
+        pla_set_threads(1);
     pla_run_trials(learn);
 }

@@ -1,5 +1,5 @@
 /* plapredict: write the label that a model gives each row. */
-#include "command/source.h"
+#include "score/score.h"
 
 static bool with_scores, append;
 
@@ -18,46 +18,46 @@ static const struct pla_tool tool = {
 };
 
 static struct pla_scoring scoring;
+static struct pla_text labels[PLA_MOST_CLASSES];
 
 /* Among other fields a label is quoted where it needs to be; alone on its line it is bare. */
-static void spell_labels(struct pla_text *spelled)
+static void spell_labels(void)
 {
-    const struct pla_names *const labels = &scoring.models.form.labels.names;
-    for (size_t c = 0; c < labels->count; c++)
-        (with_scores || append ? pla_put_quoted : pla_put)(&spelled[c],
-                                                           pla_span_of(labels->items[c]));
+    const struct pla_names *const names = &scoring.models->schema.labels;
+    for (size_t c = 0; c < names->count; c++)
+        (with_scores || append ? pla_put_quoted : pla_put)(&labels[c],
+                                                           pla_span_of(names->items[c]));
 }
 
-static void predict_block(const struct pla_text *labels)
+static void predict(struct pla_reader *reader, struct pla_block *block)
 {
-    const struct pla_reader *const reader = &scoring.reader;
-    struct pla_text *const out = &pla_stdout->text;
-    const char separator = (char)(append ? reader->separator : ' ');
-    for (size_t i = 0; i < reader->block.count; i++) {
-        const double *const scores = pla_scores_at(&scoring, i);
+    struct pla_scorer *const scorer = pla_prepare_block(&scoring, block);
+    struct pla_text *const out = &block->output;
+    const char separator =
+        (char)(append && !reader->schema.sparse ? reader->dialect.syntax.separator : ' ');
+    const double *scores;
+    for (size_t i = 0; (scores = pla_scores_at(scorer, block, i)); i++) {
+        if (pla_may_have_tags(reader, &block->rows[i]) && pla_put_id(out, reader, block, i))
+            pla_put_char(out, '\t');
         if (append) {
-            pla_put(out, reader->notes[i].row);
+            pla_put(out, pla_row_text(reader, block, i));
             pla_put_char(out, separator);
         }
-        pla_put(out, pla_text_span(&labels[pla_winner(scores, scoring.scorer.classes)]));
-        for (size_t line = 0; with_scores && line < scoring.models.lines; line++) {
+        pla_put(out, pla_text_span(&labels[pla_winner(scores, scorer->classes)]));
+        for (size_t v = 0; with_scores && v < scoring.models->vectors; v++) {
             pla_put_char(out, separator);
-            pla_put_number(out, scores[line]);
+            pla_put_number(out, scores[v]);
         }
         pla_put_char(out, '\n');
-        pla_flush_if_full(pla_stdout);
+        pla_limit_output(reader, block);
     }
-    pla_flush(pla_stdout);
 }
 
 int main(int argc, char **argv)
 {
-    static struct pla_text labels[PLA_MOST_CLASSES];
-    const struct pla_operands operands = pla_parse_options(&tool, argc, argv);
-    pla_open_scoring(&scoring, operands, PLA_MAYBE_CLASSES);
-    pla_require_one_model(&scoring.models, operands.items[0]);
-    spell_labels(labels);
-    while (pla_next_to_score(&scoring))
-        predict_block(labels);
+    pla_open_scoring(&scoring, pla_parse_options(&tool, argc, argv), true, false);
+    scoring.reader.work = predict;
+    spell_labels();
+    pla_read(&scoring.reader);
     pla_exit(0);
 }

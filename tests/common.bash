@@ -11,11 +11,17 @@ unset PLA_CPU PLA_THREADS
 
 setup() {
     set -o pipefail
-    cd "$BATS_TEST_TMPDIR" || return
+    # Older versions of bats give a test no folder, and it must never run in the user's own.
+    TEST_FOLDER=$(mktemp -d "${TMPDIR:-/tmp}/pla-test.XXXXXX") && cd "$TEST_FOLDER" || exit 1
+}
+
+teardown() {
+    cd / && rm -rf "$TEST_FOLDER"
 }
 
 tools() {
-    basename -s .c "$ROOT"/bin/*.c
+    local file
+    for file in "$ROOT"/bin/*.c; do basename "$file" .c; done
 }
 
 cpu_paths() {
@@ -29,12 +35,22 @@ need() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
+need_script() {
+    script --version 2>/dev/null | grep util-linux >/dev/null || skip "util-linux's script is not installed"
+}
+
 need_data() {
     [[ -f ${PLA_DATA:-}/iris.data ]] || skip "PLA_DATA does not name the published data"
 }
 
 need_plain_build() {
     [[ -z ${PLA_INSTRUMENTED:-} ]] || skip "the build is instrumented"
+}
+
+# macOS refuses this limit, and a test that relies on it would fill the machine's memory.
+need_memory_cap() {
+    need_plain_build
+    (ulimit -v 1000000) 2>/dev/null || skip "memory cannot be capped here"
 }
 
 # Writes a table that is given on one line, with " / " between its rows and printf's escapes.
@@ -64,7 +80,7 @@ as_sparse() {
 as_dense() {
     awk -v width="$1" '/^#/ { print; next }
         { split("", w); for (k = 1; k <= NF; k++) { split($k, pair, ":"); w[pair[1]] = pair[2] }
-          for (j = 0; j < width; j++) printf "%s%s", j in w ? w[j] : 0, j + 1 < width ? " " : "\n" }'
+          for (j = 0; j < width; j++) printf "%s%s", (j in w ? w[j] : 0), (j + 1 < width ? " " : "\n") }'
 }
 
 weights() {

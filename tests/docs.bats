@@ -57,7 +57,7 @@ check_transcripts() {
     offers platrain --a | is '--average --aggressive'
     offers platrain --order re | is 'reshuffle restart'
     offers platrain --order = sh | is shuffle
-    offers plapocket -i '' | is 'zeros ones random'
+    offers plapocket -i '' | is 'zeros ones random least-squares'
     offers plaerr w '' | is ''
     for tool in $(tools); do complete -p "$tool" >/dev/null; done
 }

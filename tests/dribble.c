@@ -5,7 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/random.h"
+#include "random.h"
 
 static void await_reader(void)
 {

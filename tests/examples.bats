@@ -38,12 +38,6 @@ load common
         "$ROOT/examples/homework.sh" "$PLA_DATA/hw1_15_train.dat" | xargs | holds '$2 > 38.5 && $2 < 41.5'
 }
 
-@test "crossvalidate.sh finds few errors on iris, and half on coin flips" {
-    "$ROOT/examples/crossvalidate.sh" | tail -n 1 | holds '$2 < 0.12'
-    plagen -n 600 -d 60 --noise 0.5 >rows
-    "$ROOT/examples/crossvalidate.sh" rows 3 | xargs | holds 'NF == 11 && $NF > 0.43'
-}
-
 @test "dual.sh gives the book's counts" {
     "$ROOT/examples/dual.sh" | is 'row 1 alpha 2 / row 2 alpha 0 / row 3 alpha 5 / weights -3 1 1'
 }

@@ -25,9 +25,34 @@ commands() {
 }
 
 @test "values out of range are usage errors" {
-    while read -r command; do
-        exits 2 'takes|must be|needs|PLA_CPU|name the model|exactly one' env $command </dev/null
-    done < <(table 'platrain -e -1 / platrain -e 1.5 / platrain -n 99999999999999999999 / platrain -r 0 / platrain -r nan / platrain -k 0 / platrain --order x / platrain --margin -1 / platrain -e / plaaug -b 0 / plaaug -l 0 / plaphi -d 0 / plaphi --gamma 2 / plagen --noise 2 / plagen --blob a:1 / plaplot --step 1 / plapredict / plascale / PLA_CPU=x plaaug / PLA_THREADS=0 plaaug')
+    while IFS='|' read -r command words; do
+        exits 2 "$words" env $command </dev/null
+    done <<'CASES'
+platrain -e -1|--epochs takes a whole number from 0 up, not "-1"
+platrain -e 1.5|--epochs takes a whole number from 0 up, not "1.5"
+platrain -n 99999999999999999999|--updates takes a whole number
+platrain -r 0|--rate takes a number above 0
+platrain -r nan|--rate takes a number, not "nan"
+platrain -k 0|--trials takes a whole number from 1 up
+platrain --order x|--order takes cyclic.*, not "x"
+platrain --margin -1|--margin takes a number from 0 up
+platrain -e|--epochs needs a value
+platrain --folds 1|--folds takes a whole number from 2 up
+platrain --class-weight a:-1|--class-weight takes LABEL:X
+platrain --every 5|--every needs a stream
+plaaug -b 0|--bias takes a number other than 0
+plaaug -l 0|--label takes a column's name or its number from 1
+plaphi -d 0|--degree takes a whole number from 1 up
+plaphi --gamma 2|--gamma needs --rbf
+plagen --noise 2|--noise takes a number from 0 to 1
+plagen --blob a:1|--blob takes LABEL:COUNT
+plagen --gap 1|semicircles takes --gap
+plaplot --step 1|--step needs --weights
+plapredict|name the model's file
+plascale|exactly one of --save
+PLA_CPU=x plaaug|PLA_CPU is "x"
+PLA_THREADS=0 plaaug|PLA_THREADS must be from 1 to 256
+CASES
 }
 
 @test "a full disk is an error" {
@@ -38,7 +63,7 @@ commands() {
     done <list
     for option in --trace --stats; do
         refuses 'cannot write /dev/full' platrain $option /dev/full rows
-        [[ ! -s out ]]
+        [[ $(grep -vc '^!' out) == 0 ]]
     done
     refuses 'cannot write /dev/full' plascale --save /dev/full rows
 }
@@ -82,6 +107,8 @@ commands() {
     commands >list
     cp rows copy
     ln rows link
+    platrain --trace trace rows >w
+    exits 2 'overwrite trace, which is an input' platrain --trace trace trace
     exits 2 'would overwrite' platrain --trace rows rows
     exits 2 'would overwrite' platrain --stats link <rows
     exits 2 'would overwrite' plapocket -i w --trace w rows
@@ -95,7 +122,7 @@ commands() {
 }
 
 @test "a lack of memory is an error, and gives no model" {
-    need_plain_build
+    need_memory_cap
     refuses 'out of memory' sh -c 'yes 1 2 3 4 5 6 7 1 | (ulimit -v 100000; platrain)'
-    [[ ! -s out ]]
+    is '! platrain: out of memory' <out
 }

@@ -5,7 +5,7 @@ load common
 
 @test "plaphi gives the monomials in scikit-learn's order, with their names" {
     table 'a,b,y / 2,3,no' | plaphi -d 3 |
-        is '# columns: a b a^2 a*b b^2 a^3 a^2*b a*b^2 b^3 y / 2 3 4 6 9 8 12 18 27 no'
+        is '# columns: a b a^2 a*b b^2 a^3 a^2*b a*b^2 b^3 y # filters: plaphi -d 3 / 2 3 4 6 9 8 12 18 27 no'
     random_rows 1 20 4 >rows
     awk '{ n = NF - 1; OFMT = CONVFMT = "%.17g"; twos = threes = ""
            for (i = 1; i <= n; i++) for (j = i; j <= n; j++) {
@@ -16,9 +16,9 @@ load common
 }
 
 @test "plaphi keeps sparse rows sparse, with one index for each monomial" {
-    table '1 1:2 2:3 3:5 / 1 1:2 3:5 / -1' | plaphi |
-        is '1 1:2 2:4 3:3 4:6 5:9 6:5 7:10 8:15 9:25 / 1 1:2 2:4 6:5 7:10 9:25 / -1'
-    table '1 1:2 2:3 3:5' | plaphi -d 3 | tr ' ' '\n' | sed -n 's/.*://p' | sort -n >sparse
+    table '1 1:2 2:3 3:5 / 1 1:2 3:5 / -1' | plaphi | weights |
+        is '1 1:2 2:4 3:3 4:6 5:9 6:5 7:10 8:15 9:25 / 1 1:2 2:4 6:5 7:10 9:25 / -1 1:0'
+    table '1 1:2 2:3 3:5' | plaphi -d 3 | weights | tr ' ' '\n' | sed -n 's/.*://p' | sort -n >sparse
     table '2 3 5' | plaphi -u -d 3 | tr ' ' '\n' | sort -n | cmp - sparse
 }
 
@@ -64,8 +64,11 @@ load common
     done
 }
 
-@test "plascale leaves a constant column, keeps names, and keeps sparse rows sparse" {
-    table 'a,b,y / 7,1,no / 7,3,yes' | plascale --save s | is '# columns: a b y / 7 -1 no / 7 1 yes'
+@test "plascale brings a constant column to size 1, and keeps sparse rows sparse" {
+    for method in standard range maxabs; do
+        table '7,-2e9,0,1,no / 7,-2e9,0,3,yes' | plascale --save s --method $method | cut -d ' ' -f 1-3 | is '1 -1 0 / 1 -1 0'
+    done
+    table '1 1:10 2:-3 / -1 1:16 2:1' | plascale --save s --method range | is '1 1:0.625 2:-0.75 / -1 1:1 2:0.25'
     table '1 1:4 9:1 / -1 9:-2' >rows
     plascale --save s --method maxabs rows | is '1 1:1 9:0.5 / -1 9:-1'
     table '1 1:4 9:1 / -1 9:-2' | plascale --save s | is '1 1:2 9:0.6666666666666666 / -1 9:-1.3333333333333333'
@@ -103,7 +106,7 @@ load common
 
 @test "plagen flips labels at the rate asked for" {
     paste -d ' ' <(plagen -n 40000) <(plagen -n 40000 --noise 0.2) |
-        awk '$1 != $4 { exit 1 } { print $3 != $6 }' | mean | holds '$1 > 0.193 && $1 < 0.207'
+        awk '$1 != $4 { exit 1 } { print ($3 != $6) }' | mean | holds '$1 > 0.193 && $1 < 0.207'
 }
 
 @test "plagen's clouds have their counts, means and deviations" {

@@ -1,164 +1,241 @@
-/* A libFuzzer target for the row and model readers. The first two bytes choose how to read. */
-#include <math.h>
+/*
+ * A libFuzzer target for the row and model readers. The first two bytes choose how to read.
+ *
+ * A tool exits on bad input. So this file stands in for output.c and memory.c: a failure jumps back
+ * here, and whatever was allocated is then freed.
+ */
+#include <setjmp.h>
+#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/random.h"
-#include "kernel/kernel.h"
-#include "rows/model.h"
-#include "rows/reading.h"
-#include "rows/writer.h"
+#include "filter/filter.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+/* The linker sends every call of free here. NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+void __real_free(void *items);
+void __wrap_free(void *items);
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
 
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
+#define REQUIRE(condition)                                                                         \
+    ((condition) ? (void)0 : (fprintf(stderr, "%s\n%s\n", #condition, message), abort()))
 
-/* The path of a file that holds these bytes until the next call. */
-static const char *file_of(struct pla_span text)
+static void *live[1 << 16];
+static size_t live_count;
+static _Thread_local bool started; /* libFuzzer has threads of its own */
+static jmp_buf failed;
+static char message[2 * PLA_MESSAGE_ROOM];
+struct pla_output pla_stdout;
+
+static void *track(void *items)
 {
-    static int fd = -1;
-    static char path[32];
-    if (fd < 0) {
-        fd = memfd_create("fuzz", 0);
-        snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    }
-    REQUIRE(!ftruncate(fd, 0) && pwrite(fd, text.bytes, text.size, 0) == (ssize_t)text.size);
-    return path;
+    REQUIRE(items && live_count < PLA_COUNT(live));
+    return live[live_count++] = items;
 }
 
-static uint64_t digest_block(uint64_t digest, const struct pla_reader *reader)
+static void forget(const void *items)
 {
-    struct pla_text text = {0};
-    for (size_t i = 0; i < reader->block.count; i++) {
-        const struct pla_note *const note = &reader->notes[i];
-        if (reader->request.spelled)
-            pla_put_spelled_row(&text, pla_span_of("1"), note->features, note->label, false);
-        else
-            REQUIRE(pla_put_row(&text, pla_row_at(&reader->block, i), note->label));
-        if (reader->request.labelling == PLA_CLASSES)
-            pla_put_string(&text, reader->form.labels.names.items[reader->block.classes[i]]);
-    }
-    for (size_t i = 0; i < text.size; i++)
-        digest = pla_scramble(digest + (uint8_t)text.bytes[i]);
-    free(text.bytes);
-    return digest;
-}
-
-static struct pla_skimmed skim_nothing(struct pla_span line, char separator, bool fractions)
-{
-    (void)line;
-    (void)separator;
-    (void)fractions;
-    return (struct pla_skimmed){0};
-}
-
-/* One empty cell a line, which sends every line on to be split carefully. */
-static size_t cut_nothing(struct pla_span text, struct pla_gaps by, uint32_t *starts,
-                          uint32_t *ends, struct pla_line_end *lines)
-{
-    (void)by;
-    uint32_t count = 0;
-    for (uint32_t at = 0; at < text.size; at++) {
-        if (text.bytes[at] == '\n') {
-            starts[count] = ends[count] = at;
-            lines[count] = (struct pla_line_end){at, count + 1};
-            count++;
+    for (size_t i = live_count; items && i-- > 0;) {
+        if (live[i] == items) {
+            live[i] = live[--live_count];
+            return;
         }
     }
-    pla_pad_cells(starts, ends, count, (uint32_t)text.size);
-    return count;
 }
 
-static struct pla_fault last_fault;
-
-/* Returns a digest of the rows, or 0 if they are refused. */
-static uint64_t read_rows(struct pla_request request, const char *cpu, size_t chunk, bool quick)
+void __wrap_free(void *items)
 {
-    struct pla_reader reader;
-    uint64_t digest = 1;
-    enum pla_got got;
-    (void)pla_choose_cpu(cpu);
-    request.chunk = chunk;
-    pla_reader_open(&reader, &request);
-    struct pla_text_kernels kernels = *reader.state->kernels;
-    if (!quick) {
-        kernels.cut = cut_nothing;
-        reader.state->kernels = &kernels;
-        reader.state->skim = skim_nothing;
+    if (started)
+        forget(items);
+    __real_free(items);
+}
+
+void *pla_allocate(size_t count, size_t size)
+{
+    return track(calloc(count ? count : 1, size));
+}
+
+void *pla_allocate_aligned(size_t count, size_t size)
+{
+    return pla_allocate(count, size);
+}
+
+void *pla_duplicate(const void *items, size_t count, size_t size)
+{
+    return count ? memcpy(pla_allocate(count, size), items, count * size) : pla_allocate(0, size);
+}
+
+/* No room is spare, so that the sanitizer sees any overrun. */
+void *pla_grow(void *items, size_t *room, size_t need, size_t size)
+{
+    forget(items);
+    return track(realloc(items, (*room = need) * size));
+}
+
+void pla_quit(int status, const char *format, ...)
+{
+    PLA_FORMAT_INTO(message, format);
+    longjmp(failed, status);
+}
+
+void pla_die_at(const char *file, uint64_t line, const char *format, ...)
+{
+    char cause[PLA_MESSAGE_ROOM];
+    PLA_FORMAT_INTO(cause, format);
+    pla_die("%d:%llu: %s", file != NULL, (unsigned long long)line, cause);
+}
+
+void pla_write(struct pla_output *output, struct pla_span bytes)
+{
+    pla_put(&output->text, bytes);
+}
+
+bool pla_write_fd(int fd, struct pla_span bytes)
+{
+    return write(fd, bytes.bytes, bytes.size) == (ssize_t)bytes.size;
+}
+
+void pla_progress(const char *format, ...)
+{
+    (void)format;
+}
+
+void pla_grow_pipe(int fd)
+{
+    (void)fd;
+}
+
+void pla_declare_input(const char *path)
+{
+    (void)path;
+}
+
+void pla_conflict(const char *one, const char *other)
+{
+    (void)one;
+    (void)other;
+}
+
+static void set_stdin(struct pla_span text)
+{
+    REQUIRE(!ftruncate(STDIN_FILENO, 0) &&
+            pwrite(STDIN_FILENO, text.bytes, text.size, 0) == (ssize_t)text.size &&
+            !lseek(STDIN_FILENO, 0, SEEK_SET));
+}
+
+static size_t chunk;
+
+static void open_in_chunks(struct pla_input *input, const char *path, size_t file)
+{
+    (void)file;
+    pla_input_open(input, path);
+    input->chunk = chunk;
+}
+
+static void put_names(struct pla_reader *reader)
+{
+    pla_put_heading(reader, &reader->schema.names, "");
+}
+
+static void put_rows(struct pla_reader *reader, struct pla_block *block)
+{
+    for (size_t i = 0; i < block->matrix.count; i++)
+        pla_put_mapped(reader, block, i, pla_row_at(&block->matrix, i));
+}
+
+static void put_cells(struct pla_reader *reader, struct pla_block *block)
+{
+    for (size_t i = 0; i < block->matrix.count; i++) {
+        for (size_t k = 0; k < reader->columns.count; k++) {
+            pla_put_unquoted(&block->output, pla_cell(&block->cells, block->rows[i].first + k));
+            pla_put_char(&block->output, '\0');
+        }
     }
-    while ((got = pla_read(&reader)) == PLA_GOT_ROWS)
-        digest = digest_block(digest, &reader);
-    REQUIRE(got == PLA_GOT_END || *reader.fault.message);
-    if (got == PLA_GOT_END && request.keep && request.labelling == PLA_CLASSES)
-        (void)pla_settle_labels(&reader);
-    for (size_t i = 0; got == PLA_GOT_END && !request.spelled && i < reader.kept.count; i++)
-        REQUIRE(!isnan(pla_squared_length(pla_row_at(&reader.kept, i))) &&
-                (request.labelling != PLA_CLASSES || reader.kept.classes[i] < PLA_MOST_CLASSES));
-    last_fault = reader.fault;
-    pla_reader_close(&reader);
-    return got == PLA_GOT_END ? digest : 0;
 }
 
-static void try_rows(struct pla_span text, struct pla_request request, unsigned choices)
+/* Reads the text as a filter would, and returns true if it gave rows. What it writes, and any
+ * message, go to pla_stdout. */
+static bool filter(struct pla_span text, unsigned mode, unsigned choices, size_t bytes_at_once)
 {
-    const char *const path = file_of(text);
-    request.files = &path;
-    request.file_count = 1;
-    request.header = (enum pla_header_choice)(choices % 4 % 3);
-    request.keep = choices & 4;
-    request.multiclass = choices & 8;
-    if (choices & 16)
-        pla_names_add(&request.selection.label, pla_span_of("1"));
+    static struct pla_reader reader;
+    reader = (struct pla_reader){
+        .selection = {.label = choices & 16 ? "1" : NULL,
+                      .id = choices & 8 ? "2" : NULL,
+                      .header = (enum pla_header_choice)PLA_MIN(3 - choices % 4, PLA_HEADER_DETECT),
+                      .zero_based = mode & 4},
+        .wants = mode & 1 ? PLA_WORDS : PLA_VALUES,
+        .needs_labels = mode & 2,
+        .block_size = chunk = bytes_at_once,
+        .open = open_in_chunks,
+        .named = put_names,
+        .work = mode & 1 ? put_cells : put_rows};
     if (choices & 32)
-        pla_names_add(&request.selection.excluded, pla_span_of(choices & 64 ? "a" : "2-3"));
-    /* Neither the CPU path, nor the way that the bytes arrive, nor a shortcut may matter. */
-    const char *const cpu = choices & 128 ? "avx512" : "avx2";
-    const uint64_t whole = read_rows(request, cpu, 4096, true);
-    REQUIRE(whole == read_rows(request, "portable", 1 + text.size % 23, true));
-    /* But only the careful reading looks for the marks of binary files in lines that are rows. */
-    REQUIRE(whole == read_rows(request, cpu, 4096, false) ||
-            strstr(last_fault.message, "this is "));
-    pla_names_free(&request.selection.label);
-    pla_names_free(&request.selection.excluded);
+        pla_names_add(&reader.selection.excluded, pla_span_of(choices & 64 ? "a" : "2-3"));
+    pla_stdout.text = (struct pla_text){0};
+    set_stdin(text);
+    if (setjmp(failed)) {
+        pla_put_string(&pla_stdout.text, message);
+        return false;
+    }
+    pla_read(&reader);
+    return reader.total > 0;
+}
+
+static void try_rows(struct pla_span text, unsigned mode, unsigned choices)
+{
+    const enum pla_cpu best = pla_cpu;
+    const bool read = filter(text, mode, choices, 4096);
+    const struct pla_span rows = pla_text_span(&pla_stdout.text);
+    /* Neither the CPU path, nor the way that the bytes arrive, may change a byte. */
+    pla_cpu = choices & 128 ? PLA_PORTABLE : PLA_MIN(best, PLA_AVX2);
+    filter(text, mode, choices, 1 + text.size % 23);
+    pla_cpu = best;
+    REQUIRE(pla_same(rows, pla_text_span(&pla_stdout.text)));
+    /* The next tool accepts the rows, and reads them as they were meant. */
+    if (read && !(mode & 1))
+        REQUIRE(filter(rows, 0, 0, 4096) && pla_same(rows, pla_text_span(&pla_stdout.text)));
 }
 
 /* A model, and after a form feed the rows for it. */
-static void try_model(struct pla_span text, unsigned mode, unsigned choices)
+static void try_model(struct pla_span text, unsigned mode)
 {
+    static struct pla_models models;
+    static struct pla_dataset data;
     const char *const feed = memchr(text.bytes, '\f', text.size);
     const size_t size = feed ? (size_t)(feed - text.bytes) : text.size;
-    struct pla_models models = {.scaling = mode % 8 == 7, .self_stating = mode & 8};
-    struct pla_fault fault;
-    if (pla_models_read(&models, file_of((struct pla_span){text.bytes, size}), &fault)) {
-        free(pla_models_bank(&models, NULL, 1, &models.form).weights);
-        if (feed && !models.scaling)
-            try_rows(pla_after(text, size + 1),
-                     (struct pla_request){.model = &models.form,
-                                          .labelling = mode & 1 ? PLA_MAYBE_CLASSES : PLA_CLASSES,
-                                          .learning = mode & 2,
-                                          .add_bias = mode % 4 == 2 && mode & 4},
-                     choices);
-    }
-    pla_models_free(&models);
+    models = (struct pla_models){.scaling = mode % 8 == 7, .self_stating = mode & 8};
+    data =
+        (struct pla_dataset){.reader.selection.header = PLA_HEADER_DETECT, .model = &models.schema};
+    pla_stdout.text = (struct pla_text){0};
+    set_stdin((struct pla_span){text.bytes, size});
+    if (setjmp(failed))
+        return;
+    pla_read_models(&models, "-");
+    pla_models_weights(&models, NULL, 1, &models.schema);
+    if (!feed)
+        return;
+    set_stdin(pla_after(text, size + 1));
+    if (mode & 1)
+        pla_give_labels(&data, &models.schema.labels, "the model's");
+    pla_load(&data);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const struct pla_request requests[] = {
-        {.labelling = PLA_CLASSES},
-        {.labelling = PLA_UNLABELLED},
-        {.labelling = PLA_LABEL_TEXT, .raw_indexes = true},
-        {.labelling = PLA_LABEL_TEXT, .spelled = true, .featureless = true},
-        {.labelling = PLA_LABEL_TEXT, .spelled = true, .featureless = true, .zero_based = true},
-    };
+    if (!started)
+        REQUIRE(dup2(memfd_create("fuzz", 0), STDIN_FILENO) == STDIN_FILENO);
+    started = true;
     if (size < 2)
         return 0;
     const struct pla_span text = {(const char *)data + 2, size - 2};
+    struct pla_workspace *const workspace = pla_workspace_for(0, 0);
     if (data[0] < 128)
-        try_rows(text, requests[data[0] % PLA_COUNT(requests)], data[1]);
+        try_rows(text, data[0], data[1]);
     else
-        try_model(text, data[0], data[1]);
+        try_model(text, data[0]);
+    *workspace = (struct pla_workspace){0};
+    while (live_count)
+        __real_free(live[--live_count]);
     return 0;
 }

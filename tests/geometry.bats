@@ -36,8 +36,9 @@ fewest_errors() {
             separable=$((separable + 1))
         else
             exits 3 'not separable' plamargin rows
-            [[ $(wc -l <out) -le 4 && -z $(grep -vxFf rows out || true) ]]
-            cut -d ' ' -f 2- out | fewest_errors | holds '$1 > 0'
+            weights out >proof
+            [[ $(wc -l <proof) -le 4 && -z $(grep -vxFf rows proof || true) ]]
+            cut -d ' ' -f 2- proof | fewest_errors | holds '$1 > 0'
         fi
     done
     ((separable > 10 && separable < 50))

@@ -12,7 +12,7 @@ ten_million() {
 }
 
 @test "an endless line is refused under a 1 GB cap" {
-    need_plain_build
+    need_memory_cap
     for tool in plaaug platrain plamix; do
         refuses 'stdin:1: .*256 MiB' capped "yes 1 | tr '\n' ' ' | $tool"
     done

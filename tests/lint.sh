@@ -3,9 +3,9 @@
 # shellcheck disable=SC2086,SC2153,SC2154
 set -eu
 cd "$(dirname "$0")/.."
-sources=$(ls bin/*.c lib/*/*.c tests/*.c examples/*.c)
+sources=$(ls bin/*.c bin/*/*.c lib/*.c tests/*.c examples/*.c)
 
-clang-format --dry-run --Werror $sources lib/*.h lib/*/*.h
+clang-format --dry-run --Werror $sources lib/*.h bin/*/*.h
 shellcheck -x .ci/run bin/*.bash tests/*.sh tests/*.bash tests/*.bats examples/*.sh
 mandoc -Tlint -Wwarning man/*.[1357]
 ruff format --quiet --check .

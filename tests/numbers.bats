@@ -7,10 +7,6 @@ load common
     numbers parse 1000000 | holds '$1 >= 1000000 && $3 == 0'
 }
 
-@test "skimming passes exactly the plain spellings, wherever they lie in a vector" {
-    spellings | holds '$1 >= 1000000 && $3 == 0'
-}
-
 @test "the printer round-trips in the fewest digits on hard cases and a million more" {
     numbers print 1000000 | holds '$1 >= 1000000 && $3 == 0'
 }

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/random.h"
-#include "kernel/kernel.h"
+#include "random.h"
+#include "table.h"
 
 enum { BATCH = 200, LONGEST = 1200 };
 
@@ -38,7 +38,7 @@ static double random_double(void)
     return ldexp(pla_random_signed(&source), (int)below(80) - 40);
 }
 
-static char batch[2 * PLA_MARGIN_BYTES + BATCH * LONGEST];
+static char batch[2 * PLA_PADDING + BATCH * LONGEST];
 static size_t batch_size, batch_count;
 
 static void check_cell(struct pla_span cell, const double *converted)
@@ -48,28 +48,26 @@ static void check_cell(struct pla_span cell, const double *converted)
     double value;
     const bool read = pla_parse_number(cell, '.', &value);
     expect(read == !*end && (!read || same_bits(value, wanted)), "parser", text);
-    expect(!converted || (!*end && same_bits(*converted, wanted)), pla_cpu()->name, text);
+    expect(!converted || (!*end && same_bits(*converted, wanted)), "converter", text);
     free(text);
 }
 
 static void check_batch(void)
 {
-    static const char *const paths[] = {"portable", "avx2", "avx512"};
-    uint32_t starts[BATCH + PLA_SPARE_CELLS], ends[BATCH + PLA_SPARE_CELLS];
+    static struct pla_cells cells;
     uint32_t misses[BATCH + PLA_SPARE_CELLS];
     double values[BATCH + PLA_SPARE_CELLS];
-    struct pla_line_end lines[BATCH + 1];
-    const char *const text = batch + PLA_MARGIN_BYTES;
-    for (size_t p = 0; p < PLA_COUNT(paths) && pla_choose_cpu(paths[p]); p++) {
-        const struct pla_text_kernels *const kernels = pla_cpu()->text;
-        const size_t count = kernels->cut((struct pla_span){text, batch_size},
-                                          (struct pla_gaps){.blanks = true}, starts, ends, lines);
-        expect(count == batch_count, "cells lost", paths[p]);
-        misses[kernels->convert(text, starts, ends, count, '.', values, misses)] = UINT32_MAX;
+    const enum pla_cpu best = pla_cpu;
+    for (unsigned cpu = 0; cpu <= best; cpu++) {
+        pla_cpu = cpu;
+        PLA_KERNEL(pla_split)
+        (&cells, (struct pla_span){batch + PLA_PADDING, batch_size},
+         (struct pla_syntax){.separator = PLA_BLANKS});
+        expect(cells.count == batch_count, "cells lost", "");
+        misses[PLA_KERNEL(pla_convert)(&cells, '.', values, misses)] = UINT32_MAX;
         const uint32_t *miss = misses;
-        for (size_t k = 0; k < count; miss += *miss == k++)
-            check_cell((struct pla_span){text + starts[k], ends[k] - starts[k]},
-                       *miss == k ? NULL : &values[k]);
+        for (size_t k = 0; k < cells.count; miss += *miss == k++)
+            check_cell(pla_cell(&cells, k), *miss == k ? NULL : &values[k]);
     }
     checked += batch_count;
     batch_size = batch_count = 0;
@@ -77,7 +75,7 @@ static void check_batch(void)
 
 static void add_cell(const char *text)
 {
-    batch_size += (size_t)snprintf(batch + PLA_MARGIN_BYTES + batch_size, LONGEST, "%s\n", text);
+    batch_size += (size_t)snprintf(batch + PLA_PADDING + batch_size, LONGEST, "%s\n", text);
     if (++batch_count == BATCH)
         check_batch();
 }
@@ -142,7 +140,7 @@ static int significant_digits(const char *text)
 static void check_printed(double value)
 {
     char text[PLA_NUMBER_ROOM], other[LONGEST];
-    *pla_print_number(text, value) = '\0';
+    pla_print_numbers(text, &value, NULL, 1)[-1] = '\0';
     expect(same_bits(strtod(text, NULL), value), "does not read back", text);
     expect(strlen(text) <= PLA_NUMBER_LONGEST, "too wide", text);
     const int digits = significant_digits(text);

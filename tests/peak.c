@@ -20,6 +20,9 @@ int main(int argc, char **argv)
     FILE *const file = fopen(argv[1], "w");
     if (!file)
         return 126;
+#ifdef __APPLE__
+    usage.ru_maxrss /= 1024; /* it is in bytes there */
+#endif
     fprintf(file, "%ld\n", usage.ru_maxrss);
     return fclose(file) || !WIFEXITED(status) ? 126 : WEXITSTATUS(status);
 }

@@ -147,7 +147,7 @@ load common
 }
 
 @test "long work shows its progress on a terminal, and nowhere else" {
-    need script
+    need_script
     random_rows 1 50 2 | plaaug >rows
     script -qec '(cat rows; sleep 1.5; cat rows) | platrain -e 1 >w' /dev/null </dev/null >shown
     grep -q '100 rows read' shown

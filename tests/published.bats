@@ -133,7 +133,7 @@ median() {
     for file in iris "$PLA_DATA"/{hw1_18_train.dat,data_banknote*,ionosphere.data,pima*,heart_scale,ex2data?.txt,out.dta}; do
         plaaug "$file" >all
         exits 3 'not separable' plamargin all
-        [[ -z $(grep -vxFf all out || true) ]]
+        [[ -z $(weights out | grep -vxFf all || true) ]]
     done
 }
 

@@ -20,6 +20,6 @@ BEGIN {
         }
         if (unit() < noise) best = int(unit() * classes)
         if (noise > 0 && i < classes) best = i
-        print classes == 2 ? 2 * best - 1 : best
+        print (classes == 2 ? 2 * best - 1 : best)
     }
 }

@@ -99,5 +99,5 @@ END {
     if (accept) copy(best, w)
     for (c = 0; c < lines; c++)
         for (j = 1; j <= width; j++)
-            printf "%.17g%s", average ? total[c, j] / visits : w[c, j], j < width ? " " : "\n"
+            printf "%.17g%s", (average ? total[c, j] / visits : w[c, j]), (j < width ? " " : "\n")
 }

@@ -16,7 +16,8 @@ function gap() { return separator == " " && ragged ? one_of(" |  |\t| \t ") : se
 BEGIN {
     state = seed * 7919 + 1
     separator = one_of(" |\t|,|;")
-    ending = one_of("\n|\r\n|\r")
+    # BSD awk would split a list at a newline too.
+    ending = one_of("N|\rN|\r"); sub(/N/, "\n", ending)
     split(one_of("-1,1|-1.0,+1|0,1|no,yes|\"a b\",\"c d\"|Iris-setosa,Iris-versicolor-and-a-long-tail"), labels, ",")
     comma = separator != "," && !pick(3)
     padding = separator ~ /[,;]/ && !pick(4) ? " " : ""
@@ -37,7 +38,7 @@ NR == 1 && header {
     if (littered && !pick(5)) line(one_of("|  |# a comment|% another|@data|" separator separator))
     text = row_names ? "\"row " NR "\"" gap() : ""
     for (j = 1; j < NF; j++) text = text number($j) gap()
-    line(text labels[$NF < 0 ? 1 : 2] (trailing ? separator : littered && !pick(5) ? " # a note" : ""))
+    line(text labels[$NF < 0 ? 1 : 2] (trailing ? separator : littered && !pick(5) && (separator == " " || labels[1] ~ /^[-0"]/) ? " # a note" : ""))
 }
 
 END { if (pick(2)) line("") }

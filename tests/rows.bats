@@ -27,7 +27,9 @@ bad() {
 
 @test "a sparse row with no features is never lost" {
     bad 'spam / ham 1:2 / spam 2:3' 'rows:1: cannot tell whether "spam" is a title or a row'
-    table 'Some mail / ham 1:2 / Some mail / spam' | plaaug | is 'ham 0:1 1:2 / spam 0:1'
+    bad 'Some mail / ham 1:2' 'rows:1: .*a title needs'
+    table '0 / ham 1:2' | plaaug | is '0 0:1 / ham 0:1 1:2'
+    table '# Some mail / ham 1:2 / spam' | plaaug | is 'ham 0:1 1:2 / spam 0:1'
     table 'spam 3:1 / ham 1:2' | plascale --unit -x 3 | plaaug | is 'spam 0:1 1:0 / ham 0:1 1:1'
     table '3:1 / 1:2 / 3:1' | plascale -u --unit -x 3 | is '1:0 / 1:1 / 1:0'
 }
@@ -221,8 +223,8 @@ CASES
     done
     table '#u,a,y / # ann,1,no / "#f00",1,yes' | plaaug -x 1 | is '1 1 yes'
     table '1,2,yes / #1,2,no' | plaaug | is '1 1 2 yes'
-    bad 'a,b,y / none,none,no / 1,1,yes / 0,0,no' "rows:2: this line has a row's label"
-    bad '-,-,no / 1,1,yes / 0,0,no' "rows:1: this line has a row's label"
+    bad 'a,b,y / none,none,no / 1,1,yes / 0,0,no' 'rows:2: column 1: "none"'
+    bad '-,-,no / 1,1,yes / 0,0,no' 'rows:1: column 1: "-"'
     table 'a,b,y / 1,1,n / 0,0,y' | plaaug | weights | is '1 1 1 n / 1 0 0 y'
     table '# a,b,y / 1,2,no / 3,4,yes' >rows
     refuses 'rows:1: .* is a comment, so --header yes' plaaug --header yes rows
@@ -309,7 +311,7 @@ CASES
     for first in 'plaaug big' 'plascale --unit big | plaphi | plaaug'; do
         for last in platrain 'platrain -e 1' plamargin; do
             refuses "${last%% *}: .*big:20000: column 1" sh -c "$first | $last"
-            [[ ! -s out ]]
+            [[ $(grep -vc '^!' out) == 0 ]]
         done
     done
     refuses 'platrain: .*missing' sh -c 'plaaug missing | platrain -i zeros'

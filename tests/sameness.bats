@@ -5,10 +5,10 @@ load common
 
 same_everywhere() {
     local cpu threads=1
-    PLA_CPU=portable PLA_THREADS=1 bash -o pipefail -c "$1" >wanted
+    PLA_CPU=portable PLA_THREADS=1 bash -e -o pipefail -c "$1" >wanted || fail "it fails: $1"
     [[ -s wanted ]]
     for cpu in $(cpu_paths); do
-        PLA_CPU=$cpu PLA_THREADS=$((threads += 2)) bash -o pipefail -c "$1" | cmp - wanted || fail "$cpu: $1"
+        PLA_CPU=$cpu PLA_THREADS=$((threads += 2)) bash -e -o pipefail -c "$1" | cmp - wanted || fail "$cpu: $1"
     done
 }
 
@@ -77,4 +77,14 @@ near_ties() {
     # These pin the generator: changing them would change every user's seeded results.
     plagen -n 2 -s 7 | is '-0.444562 0.963478 1 / 0.941818 0.034374 1'
     and_rows | plaaug | platrain --order reshuffle -i random -s 7 | is '-2.212908621021289 1.9406339806084199 1.225703038073169'
+}
+
+@test "a command that fails on every path is noticed" {
+    if (same_everywhere 'echo one; false; echo two'); then fail 'it passed'; fi
+}
+
+@test "each accelerator engages, and spares most of the plain loop's work" {
+    accelerators >shares
+    cut -d ' ' -f 1 shares | xargs | is 'scan screening float32 pruning'
+    awk '!($2 > 0 && $2 < 0.7) { print; exit 1 }' shares
 }

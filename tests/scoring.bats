@@ -108,7 +108,7 @@ load common
     plaphi --rbf 50 rows | plaaug | platrain >w
     cut -d , -f 1,2 rows | plaphi -u --rbf 50 | plaaug | plapredict w | is '0 / 1 / 1 / 0'
     for options in -u '-s 2' '--gamma 2'; do
-        refuses 'give plaphi the same options' sh -c "plaphi --rbf 50 $options rows | plaaug | plapredict w"
+        refuses 'went through plaphi --rbf 50 -s 1 --gamma 1 .of 2 features' sh -c "plaphi --rbf 50 $options rows | plaaug | plapredict w"
     done
 }
 
@@ -157,10 +157,14 @@ CASES
 @test "files of format 1 stay readable" {
     table '# labels: "a b" c d / # bias: 2 / # columns: bias "x 1" / 1 -1 # epoch 0 row 0 / 0 1 # epoch 0 row 0 / -9 2 # epoch 0 row 0' >w
     table '"x 1" / 0 / 5 / 30' | plaaug -b 2 | plapredict w | is 'a b / c / d'
+    table '# columns: bias a b / 0 1 1' >w
+    table 'a b / 3 0' | plascale -u --unit | plaaug | plapredict --scores w | is '1 1'
+    table '# columns: bias rbf1_width1_gamma0.5_seed3 rbf2 / 1 0 0' >w
+    table 'a / 3' | plaphi -u --rbf 2 --gamma 0.5 -s 3 | plaaug | plapredict w | is 1
     table '# bias: none / 2:-1 70:0.5' >w
     table '2:1 70:4' | plapredict --scores w | is '1 1'
     table '# scaling: standard / # columns: a b / 1 2 / 2 4' >scaling
-    table 'a b y / 3 0 yes' | plascale --restore scaling | is '# columns: a b y / 1 -0.5 yes'
+    table 'a b y / 3 0 yes' | plascale --restore scaling | weights | is '1 -0.5 yes'
     table '# scaling: maxabs / 3:0 / 1:2 3:4' >scaling
     table '1 1:1 2:1 3:1' | plascale --restore scaling | is '1 1:0.5 2:1 3:0.25'
 }

@@ -1,0 +1,117 @@
+#include "data/data.h"
+
+void pla_give_labels(struct pla_dataset *data, const struct pla_names *labels, const char *owner)
+{
+    pla_names_copy(&data->reader.schema.labels, labels);
+    data->classifier.owner = owner;
+}
+
+void pla_die_of_no_rows(const struct pla_reader *reader)
+{
+    pla_die("%s: there are no rows; the input is empty", PLA_SHOW_STRING(reader->input.name));
+}
+
+/* Numbers in -x count the columns of the user's file, which plaaug has shifted by one. */
+static void check_bias_is_kept(const struct pla_reader *reader)
+{
+    const struct pla_names *const header = &reader->dialect.header;
+    if (!reader->schema.sparse && header->count && !reader->dialect.titles.count &&
+        strcmp(header->items[0], "bias") == 0 && reader->columns.roles[0] == PLA_EXCLUDED &&
+        pla_names_find(&reader->selection.excluded, "bias", 0) == PLA_NONE)
+        PLA_DIE_HERE(
+            reader,
+            "column 1 is the bias here; give -x to plaaug, or to drop the bias say -x bias");
+}
+
+static void begin(struct pla_reader *reader)
+{
+    const struct pla_dataset *const data = reader->context;
+    check_bias_is_kept(reader);
+    if (!data->model)
+        return;
+    pla_fit_columns(reader, data->model, false);
+    if (reader->schema.sparse)
+        pla_copy_indexes(&reader->schema.indexes, data->model);
+}
+
+static void named(struct pla_reader *reader)
+{
+    const struct pla_dataset *const data = reader->context;
+    if (data->model)
+        pla_check_names(reader, data->model);
+}
+
+void pla_watch_bias(struct pla_schema *schema, const struct pla_matrix *rows, uint64_t before)
+{
+    for (size_t i = 0; i < rows->count && (schema->biased || before + i == 0); i++) {
+        const struct pla_row row = pla_row_at(rows, i);
+        const bool has_first =
+            row.size && (!row.columns || pla_index_at(schema, row.columns[0]) == 0);
+        if (has_first && before + i == 0)
+            schema->bias = row.values[0];
+        schema->biased = has_first && row.values[0] == schema->bias && schema->bias != 0;
+    }
+}
+
+static void deliver(struct pla_reader *reader, struct pla_block *block)
+{
+    struct pla_dataset *const data = reader->context;
+    if (data->model)
+        pla_check_bias(block, data->model);
+    pla_take_weights(&data->weights, data->is_stream ? 0 : data->rows.count, reader, block);
+    pla_classify(&data->classifier, reader, block);
+    pla_number_columns(block, &reader->schema.indexes, true);
+    reader->schema.width = block->matrix.width;
+    if (data->is_stream) {
+        data->rows = block->matrix;
+    } else {
+        if (!data->model)
+            pla_watch_bias(&reader->schema, &block->matrix, reader->total);
+        pla_store_rows(&data->store, &block->matrix);
+        data->rows = data->store.rows;
+    }
+    if (data->each_block && block->matrix.count)
+        data->each_block(data, block);
+}
+
+/* Numeric names above rows with spaces pass for a row, but then their "label" is a class of one. */
+static void check_first_row(const struct pla_dataset *data)
+{
+    const struct pla_reader *const reader = &data->reader;
+    const struct pla_names *const labels = &reader->schema.labels;
+    if (labels->count < 3 || reader->schema.history ||
+        reader->selection.header != PLA_HEADER_DETECT ||
+        !pla_among(pla_span_of(labels->items[0]), PLA_LABEL_NAMES))
+        return;
+    for (size_t i = 1; i < data->rows.count; i++)
+        if (data->store.classes[i] == 0)
+            return;
+    pla_die_at(data->classifier.first_files[0], data->classifier.first_lines[0],
+               "no other row has the label \"%s\", so this line may be a header; say --header yes "
+               "to the first tool, or --header no here",
+               labels->items[0]);
+}
+
+void pla_load(struct pla_dataset *data)
+{
+    struct pla_reader *const reader = &data->reader;
+    reader->needs_labels = true;
+    reader->begin = begin;
+    reader->named = named;
+    reader->deliver = deliver;
+    reader->context = data;
+    if (data->model) {
+        reader->schema.biased = data->model->biased;
+        reader->schema.bias = data->model->bias;
+    }
+    pla_read(reader);
+    if (!reader->total && !data->model)
+        pla_die_of_no_rows(reader);
+    if (data->is_stream || data->classifier.owner)
+        return;
+    uint16_t new_class[PLA_MOST_CLASSES];
+    check_first_row(data);
+    pla_settle_labels(&data->classifier, reader, new_class);
+    for (size_t i = 0; i < data->rows.count; i++)
+        data->store.classes[i] = new_class[data->store.classes[i]];
+}

@@ -1,0 +1,58 @@
+#include "data/numeric.h"
+
+#include <math.h>
+
+/* Welford's update, from an origin inside the data so that a large offset costs no digits. */
+void pla_moments_add(struct pla_moments *moments, const struct pla_matrix *rows)
+{
+    PLA_RESERVE(moments->columns, moments->room, rows->width);
+    while (moments->width < rows->width)
+        moments->columns[moments->width++] = (struct pla_column_moments){0};
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct pla_row row = pla_row_at(rows, i);
+        for (size_t k = 0; k < row.size; k++) {
+            struct pla_column_moments *const column = &moments->columns[pla_column_at(row, k)];
+            const double value = row.values[k];
+            if (column->count == 0)
+                column->origin = column->least = column->greatest = value;
+            const double offset = value - column->origin, from_mean = offset - column->mean;
+            column->mean += from_mean / ++column->count;
+            column->squares += from_mean * (offset - column->mean);
+            column->least = PLA_MIN(column->least, value);
+            column->greatest = PLA_MAX(column->greatest, value);
+        }
+    }
+    moments->rows += (double)rows->count;
+}
+
+void pla_moments_finish(struct pla_moments *moments)
+{
+    for (size_t j = 0; j < moments->width; j++) {
+        struct pla_column_moments *const column = &moments->columns[j];
+        const double zeros = moments->rows - column->count, share = column->count / moments->rows;
+        column->mean += column->origin;
+        if (zeros == 0)
+            continue;
+        column->squares += column->mean * column->mean * share * zeros;
+        column->mean *= share;
+        column->count = moments->rows;
+        column->least = PLA_MIN(column->least, 0);
+        column->greatest = PLA_MAX(column->greatest, 0);
+    }
+}
+
+struct pla_column_moments *pla_moments_of(const struct pla_matrix *rows)
+{
+    struct pla_moments moments = {0};
+    pla_moments_add(&moments, rows);
+    pla_moments_finish(&moments);
+    return moments.columns;
+}
+
+size_t pla_bias_column(const struct pla_column_moments *columns, size_t width)
+{
+    for (size_t j = 0; j < width; j++)
+        if (pla_is_constant(&columns[j]) && columns[j].least != 0)
+            return j;
+    return PLA_NONE;
+}

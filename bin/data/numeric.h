@@ -1,0 +1,135 @@
+/* Arithmetic that several tools need: vectors, the statistics of columns, and sorting. */
+#ifndef PLA_NUMERIC_H
+#define PLA_NUMERIC_H
+
+#include "matrix.h"
+
+/*
+ * The one bound on rounding, which every shortcut rests on.
+ *
+ * Let A be at least the sum of |w[j] * x[j]|; by Cauchy-Schwarz, |w| * |x| will do. A rounding
+ * changes a term by a share of at most u, which is 2^-53 for doubles and 2^-24 for floats. If a sum
+ * takes each term through at most n additions, then in whatever order it adds them, and even if w,
+ * x and their product are each rounded first, it is within about (n + 3) * u * A of the true score.
+ * Two such sums therefore differ by less than pla_rounding(n, u) * A. So where a quick sum is that
+ * far from a threshold, the reference sum lies on the same side of it.
+ */
+static inline double pla_rounding(size_t additions, double unit)
+{
+    return 2 * (double)(additions + 4) * unit;
+}
+
+#define PLA_DOUBLE_UNIT 0x1p-53
+#define PLA_FLOAT_UNIT 0x1p-24
+
+/* Squared lengths in this range are too far from overflow and underflow to upset that bound. */
+static inline bool pla_is_moderate(double square)
+{
+    return square > 1e-60 && square < 1e60;
+}
+
+/* vectors.c. Each adds in a fixed order, so that it is the same on every CPU. */
+
+/* Faster than the reference sum, and so not for deciding a class. */
+double pla_dot(const double *a, const double *b, size_t size);
+/* padded += step * row */
+void pla_add_row(double *padded, double step, struct pla_row row);
+/* The power of two that brings this size near 1. Multiplying by it changes no digits. */
+double pla_factor_for(double size);
+double pla_greatest(const double *values, size_t size); /* in magnitude */
+/* Without overflow or underflow on the way. */
+double pla_length(const double *values, size_t size);
+/* Brings a vector that is not all zeros to length 1, and returns the length that it had. */
+double pla_normalise(double *values, size_t size);
+
+/* moments.c: the mean, spread and range of each column, gathered in one pass. */
+
+struct pla_column_moments {
+    double count, mean, squares; /* the last: the sum of squared distances from the mean */
+    double least, greatest;
+    double origin; /* the first value; `mean` counts from it until the end */
+};
+
+struct pla_moments {
+    struct pla_column_moments *columns;
+    size_t width, room;
+    double rows;
+};
+
+void pla_moments_add(struct pla_moments *moments, const struct pla_matrix *rows);
+/* Call once at the end. It counts the zeros that sparse rows leave out. */
+void pla_moments_finish(struct pla_moments *moments);
+/* Both steps at once. The caller frees the result. */
+struct pla_column_moments *pla_moments_of(const struct pla_matrix *rows);
+
+static inline bool pla_is_constant(const struct pla_column_moments *column)
+{
+    return column->least == column->greatest;
+}
+
+/* The first column that is constant and not zero, or PLA_NONE. */
+size_t pla_bias_column(const struct pla_column_moments *columns, size_t width);
+
+/* standardise.c: a value x becomes (x - centre) / scale. */
+
+struct pla_scale {
+    double centre, scale;
+};
+
+/* The last is for a column that cannot be shifted: it divides by the root of the mean square. */
+enum pla_method { PLA_STANDARD, PLA_RANGE, PLA_MAXABS, PLA_ROOT_MEAN_SQUARE };
+
+/* A constant column is brought to size 1 and never shifted, since it may be a bias. */
+struct pla_scale pla_fit_scale(const struct pla_column_moments *column, enum pla_method method,
+                               bool may_shift);
+/* Writes a row's values, each under the scale of its column. */
+void pla_scale_row(struct pla_row row, const struct pla_scale *scales, double *out);
+
+/* Rows standardised for a learner. They are shifted only if dense, with a bias to make up for it.
+ */
+struct pla_standardiser {
+    struct pla_column_moments *moments;
+    struct pla_scale *scales;
+    size_t width, bias; /* the latter is a column, or PLA_NONE */
+};
+
+void pla_standardiser_open(struct pla_standardiser *standardiser, const struct pla_matrix *rows);
+/* Writes the values of all the rows. They may replace the rows' own. */
+void pla_standardise(const struct pla_standardiser *standardiser, const struct pla_matrix *rows,
+                     double *out);
+/* Turns weights for the standardised columns into weights for the original ones, in place. */
+void pla_unscale_weights(const struct pla_standardiser *standardiser,
+                         const struct pla_weights *weights);
+/* The other way round. */
+void pla_scale_weights(const struct pla_standardiser *standardiser,
+                       const struct pla_weights *weights);
+void pla_standardiser_close(struct pla_standardiser *standardiser);
+
+/* sort.c: a stable radix sort, for inner loops where qsort is several times slower. */
+
+struct pla_keyed {
+    uint64_t key;
+    uint32_t item;
+};
+
+/* Keys that sort as the doubles do. */
+static inline uint64_t pla_key_of(double value)
+{
+    uint64_t bits;
+    value += 0; /* -0 and 0 are one key */
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ (-(bits >> 63) | UINT64_C(1) << 63);
+}
+
+static inline double pla_value_of(uint64_t key)
+{
+    double value;
+    key ^= ((key >> 63) - 1) | UINT64_C(1) << 63;
+    memcpy(&value, &key, sizeof value);
+    return value;
+}
+
+/* Sorts by rising key. `spare` has room for as many items. */
+void pla_sort(struct pla_keyed *items, struct pla_keyed *spare, size_t count);
+
+#endif

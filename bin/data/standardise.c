@@ -1,0 +1,91 @@
+#include <math.h>
+
+#include "data/numeric.h"
+
+struct pla_scale pla_fit_scale(const struct pla_column_moments *column, enum pla_method method,
+                               bool may_shift)
+{
+    const double size = fmax(fabs(column->least), fabs(column->greatest));
+    /* Of the rows themselves, not an estimate for others: it divides by their number. */
+    const double deviation = sqrt(column->squares / column->count);
+    if (pla_is_constant(column))
+        return (struct pla_scale){0, size > 0 ? size : 1};
+    if (method == PLA_STANDARD)
+        return (struct pla_scale){may_shift ? column->mean : 0, deviation};
+    if (method == PLA_RANGE && may_shift)
+        return (struct pla_scale){column->least, column->greatest - column->least};
+    /* Unshifted, the range must reach to 0, or values far from it would stay large. */
+    if (method == PLA_RANGE)
+        return (struct pla_scale){0, fmax(column->greatest, 0) - fmin(column->least, 0)};
+    return (struct pla_scale){
+        0, method == PLA_MAXABS ? size : sqrt(deviation * deviation + column->mean * column->mean)};
+}
+
+void pla_scale_row(struct pla_row row, const struct pla_scale *scales, double *out)
+{
+    for (size_t k = 0; k < row.size; k++) {
+        const struct pla_scale fitted = scales[pla_column_at(row, k)];
+        out[k] = (row.values[k] - fitted.centre) / fitted.scale;
+    }
+}
+
+void pla_standardiser_open(struct pla_standardiser *standardiser, const struct pla_matrix *rows)
+{
+    struct pla_column_moments *const moments = pla_moments_of(rows);
+    struct pla_scale *const scales = pla_allocate(rows->width, sizeof *scales);
+    *standardiser = (struct pla_standardiser){moments, scales, rows->width,
+                                              pla_bias_column(moments, rows->width)};
+    const bool may_shift = standardiser->bias != PLA_NONE && !rows->sparse;
+    for (size_t j = 0; j < rows->width; j++) {
+        scales[j] =
+            pla_fit_scale(&moments[j], may_shift ? PLA_STANDARD : PLA_ROOT_MEAN_SQUARE, may_shift);
+        /* The squares of an extreme column overflow or underflow, but its size does not. */
+        if (!(scales[j].scale > 0) || isinf(scales[j].scale))
+            scales[j] = pla_fit_scale(&moments[j], PLA_MAXABS, false);
+    }
+}
+
+void pla_standardise(const struct pla_standardiser *standardiser, const struct pla_matrix *rows,
+                     double *out)
+{
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct pla_row row = pla_row_at(rows, i);
+        pla_scale_row(row, standardiser->scales, out + (row.values - rows->values));
+    }
+}
+
+/* w * (x - centre) / scale is (w / scale) * x less a constant, which the bias takes over. */
+void pla_unscale_weights(const struct pla_standardiser *standardiser,
+                         const struct pla_weights *weights)
+{
+    const size_t bias = standardiser->bias;
+    for (size_t v = 0; v < weights->vectors; v++) {
+        double offset = 0;
+        for (size_t j = 0; j < standardiser->width; j++) {
+            *pla_weight(weights, v, j) /= standardiser->scales[j].scale;
+            offset += *pla_weight(weights, v, j) * standardiser->scales[j].centre;
+        }
+        if (bias != PLA_NONE)
+            *pla_weight(weights, v, bias) -= offset / standardiser->moments[bias].least;
+    }
+}
+
+void pla_scale_weights(const struct pla_standardiser *standardiser,
+                       const struct pla_weights *weights)
+{
+    const size_t bias = standardiser->bias;
+    for (size_t v = 0; v < weights->vectors; v++) {
+        for (size_t j = 0; j < standardiser->width && bias != PLA_NONE; j++)
+            *pla_weight(weights, v, bias) += *pla_weight(weights, v, j) *
+                                             standardiser->scales[j].centre /
+                                             standardiser->moments[bias].least;
+        for (size_t j = 0; j < standardiser->width; j++)
+            *pla_weight(weights, v, j) *= standardiser->scales[j].scale;
+    }
+}
+
+void pla_standardiser_close(struct pla_standardiser *standardiser)
+{
+    free(standardiser->moments);
+    free(standardiser->scales);
+}

@@ -1,0 +1,46 @@
+#include "data/data.h"
+
+void pla_store_rows(struct pla_store *store, const struct pla_matrix *rows)
+{
+    const size_t before = store->rows.count, count = before + rows->count;
+    const size_t from = pla_matrix_size(&store->rows), size = pla_matrix_size(rows);
+    const struct pla_row first =
+        rows->count ? pla_row_at(rows, 0) : (struct pla_row){rows->values, rows->columns, 0};
+    if (count > UINT32_MAX)
+        pla_die("more than 4294967295 rows cannot be held at once");
+    PLA_RESERVE(store->values, store->values_room, from + size + 1);
+    PLA_RESERVE(store->classes, store->classes_room, count + 1);
+    memcpy(store->values + from, first.values, size * sizeof *store->values);
+    if (rows->classes)
+        memcpy(store->classes + before, rows->classes, rows->count * sizeof *store->classes);
+    if (rows->sparse) {
+        PLA_RESERVE(store->columns, store->columns_room, from + size + 1);
+        PLA_RESERVE(store->starts, store->starts_room, count + 1);
+        memcpy(store->columns + from, first.columns, size * sizeof *store->columns);
+        for (size_t i = 0; i <= rows->count; i++)
+            store->starts[before + i] = from + rows->starts[i] - rows->starts[0];
+    }
+    store->rows = (struct pla_matrix){count,          rows->width,   rows->sparse,  store->values,
+                                      store->columns, store->starts, store->classes};
+}
+
+void pla_store_free(struct pla_store *store)
+{
+    free(store->values);
+    free(store->columns);
+    free(store->starts);
+    free(store->classes);
+}
+
+struct pla_matrix pla_slice(const struct pla_matrix *rows, size_t from, size_t to)
+{
+    struct pla_matrix part = *rows;
+    part.count = to - from;
+    if (rows->classes)
+        part.classes += from;
+    if (rows->sparse)
+        part.starts += from;
+    else
+        part.values += from * rows->width;
+    return part;
+}

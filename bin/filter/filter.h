@@ -1,0 +1,75 @@
+/* For the tools that write rows: fields apart by one space, the label last, and any tags after it.
+ */
+#ifndef PLA_FILTER_H
+#define PLA_FILTER_H
+
+#include "data/data.h"
+
+/* So many features, with their indexes, are sure to fit the longest line. */
+enum { PLA_MOST_FEATURES = 7000000 };
+
+/* -u and --zero-based, or the latter alone. */
+extern const struct pla_option pla_filter_options[];
+#define pla_zero_based_option (pla_filter_options + 1)
+
+/* A reader for these files, as those options and the usual ones describe them. */
+struct pla_reader pla_filter_reader(struct pla_operands files);
+/* For `begin`: obeys -u. */
+void pla_begin_filter(struct pla_reader *reader);
+
+/* For `named`: writes the new features' names, with this step, if any, added to their history. */
+void pla_put_heading(const struct pla_reader *reader, const struct pla_names *names,
+                     const char *step);
+
+/* Where one thread builds a row. It is aligned so that threads do not share a cache line. */
+struct pla_workspace {
+    _Alignas(128) double *values;
+    uint32_t *indexes;
+    size_t values_room, indexes_room;
+    struct pla_dictionary plain_labels; /* that can be copied as they are */
+};
+
+/* Returns the worker's, with room for this many values and indexes. */
+struct pla_workspace *pla_workspace_for(size_t worker, size_t size);
+
+/* Appends each value and a space. A sparse row's columns are its indexes. False if one is not
+ * finite. */
+bool pla_put_values(struct pla_text *text, struct pla_row row);
+/* Appends a whole line. An empty label is none. */
+bool pla_put_row(struct pla_text *text, struct pla_row row, struct pla_span label);
+
+/*
+ * These write row i of a block to its output, before and after the row's new features. They return
+ * false, having removed the row from `start` on, if it is refused.
+ */
+bool pla_begin_row(struct pla_reader *reader, struct pla_block *block, size_t i, bool sparse);
+bool pla_end_row(struct pla_reader *reader, struct pla_block *block, size_t i, bool sparse,
+                 size_t start);
+/* Both, with these features between them. */
+bool pla_put_mapped(struct pla_reader *reader, struct pla_block *block, size_t i,
+                    struct pla_row row);
+
+/* copy_simd.c: appends the numbers in a row's cells `first` to `last`, as they were spelled. */
+typedef void pla_copy_kernel(struct pla_block *block, const struct pla_record *row, size_t first,
+                             size_t last);
+PLA_DECLARE_KERNEL(pla_copy_kernel, pla_copy_numbers);
+#define pla_copy_numbers PLA_KERNEL(pla_copy_numbers)
+
+/* A size for the reader's blocks that keeps their output in the cache, if it is so many times
+ * larger. */
+static inline size_t pla_block_size_for(size_t growth)
+{
+    return PLA_MAX((size_t)(1 << 18) / (growth + 2), 1024);
+}
+
+/* Refuses sparse rows that have index 0, which belongs to the bias. */
+void pla_refuse_index_0(struct pla_block *block, const char *advice);
+
+/* reread.c: an `open` hook that lets a reader go through its files twice, even if they are pipes.
+ */
+void pla_open_rereadable(struct pla_input *input, const char *path, size_t file);
+
+/* A short digest of a stored scaling or encoding, by which a history tells one from another. */
+uint32_t pla_digest(struct pla_span text);
+
+#endif

@@ -1,0 +1,159 @@
+#include "learn/accelerate.h"
+
+#include "score/score.h"
+
+enum { FEWEST_FLOATS = 48 };
+
+enum verdict { RIGHT, WRONG, TOO_CLOSE };
+
+/* Passive-aggressive steps and repeats use the size of the margin, which only the reference has. */
+static bool is_mistake(struct pla_trainer *trainer, size_t i, enum verdict verdict)
+{
+    struct pla_accelerator *const accelerator = trainer->accelerator;
+    if (verdict == RIGHT ||
+        (verdict == WRONG && trainer->parameters.aggressive == 0 && !trainer->parameters.repeat))
+        return verdict == WRONG;
+    accelerator->exact++;
+    return pla_is_mistake(trainer, i);
+}
+
+static size_t scan(struct pla_trainer *trainer, const uint32_t *list, size_t from, size_t to)
+{
+    for (bool below; (from = PLA_KERNEL(pla_scan)(trainer, list, from, to, &below)) < to; from++) {
+        if (is_mistake(trainer, pla_listed(list, from), below ? WRONG : TOO_CLOSE))
+            return from;
+        if (pla_has_failed(trainer))
+            break;
+    }
+    return to;
+}
+
+static size_t find_among_two_classes(struct pla_trainer *trainer, size_t from, size_t to)
+{
+    struct pla_accelerator *const accelerator = trainer->accelerator;
+    struct pla_screening *const screening = &accelerator->screening;
+    if (accelerator->epoch != trainer->epoch)
+        pla_screen_epoch(screening, trainer);
+    accelerator->epoch = trainer->epoch;
+    if (screening->on && accelerator->updates != trainer->updates)
+        pla_screen_update(screening, trainer);
+    accelerator->updates = trainer->updates;
+    if (!screening->on) {
+        const size_t found = scan(trainer, trainer->order, from, to);
+        screening->work += found - from;
+        return found;
+    }
+    const size_t first = pla_screened_place(screening, from);
+    const size_t end =
+        to == trainer->examples.count ? screening->count : pla_screened_place(screening, to);
+    const size_t found = scan(trainer, screening->rows, first, end);
+    screening->work += found - first;
+    screening->hint = found + 1;
+    return found < end ? screening->places[found] : to;
+}
+
+/* Judges row i by the trainer's scores, whose differences may be out by `error`. */
+static enum verdict judge(struct pla_trainer *trainer, size_t i, double error)
+{
+    const double *const scores = trainer->scores;
+    const size_t truth = trainer->examples.rows->classes[i];
+    const struct pla_margin margin = pla_margin_of(scores, trainer->classes, truth);
+    if (margin.size - error > trainer->parameters.margin)
+        return RIGHT;
+    bool clear = margin.size + error < trainer->parameters.margin;
+    for (size_t c = 0; c < trainer->classes; c++)
+        clear &= c == truth || c == margin.rival || scores[c] + error < scores[margin.rival];
+    trainer->mistake.margin = margin;
+    return clear ? WRONG : TOO_CLOSE;
+}
+
+static void copy_vector(struct pla_accelerator *accelerator, const struct pla_trainer *trainer,
+                        size_t v)
+{
+    accelerator->squares[v] =
+        PLA_KERNEL(pla_narrow)(pla_weight(&trainer->weights, v, 0), trainer->width,
+                               accelerator->floats + v * pla_float_stride(trainer->width));
+}
+
+/* Between such lengths, floats neither overflow nor lose more than rounding does. */
+static bool suits_floats(double square)
+{
+    return square > 1e-24 && square < 1e36;
+}
+
+static size_t find_in_float32(struct pla_trainer *trainer, size_t from, size_t to)
+{
+    struct pla_accelerator *const accelerator = trainer->accelerator;
+    const struct pla_matrix *const rows = trainer->examples.rows;
+    const size_t classes = trainer->classes, width = trainer->width;
+    /* One update changes two vectors. */
+    double longest = 0, all = 0;
+    for (size_t c = 0; c < classes; c++) {
+        if (trainer->updates != accelerator->updates &&
+            (trainer->updates != accelerator->updates + 1 || c == accelerator->truth ||
+             c == trainer->mistake.margin.rival || trainer->parameters.repeat))
+            copy_vector(accelerator, trainer, c);
+        longest = PLA_MAX(longest, accelerator->squares[c]);
+        all += accelerator->squares[c];
+    }
+    accelerator->updates = trainer->updates;
+    float *const x = accelerator->floats + classes * pla_float_stride(width);
+    for (; from < to && !pla_has_failed(trainer); from++) {
+        const size_t i = pla_listed(trainer->order, from),
+                     later = pla_listed(trainer->order, PLA_MIN(from + 2, to - 1));
+        const double square = PLA_KERNEL(pla_narrow)(pla_row_at(rows, i).values, width, x);
+        enum verdict verdict = TOO_CLOSE;
+        if (suits_floats(square) && suits_floats(all)) {
+            const size_t additions =
+                PLA_KERNEL(pla_float_score)(x, accelerator->floats, classes, width,
+                                            pla_row_at(rows, later).values, trainer->scores);
+            verdict = judge(trainer, i,
+                            2 * pla_rounding(additions, PLA_FLOAT_UNIT) * sqrt(square * longest));
+        }
+        accelerator->truth = rows->classes[i];
+        if (is_mistake(trainer, i, verdict))
+            return from;
+    }
+    return to;
+}
+
+/* A sparse row's scores under all the classes are the reference sums, run side by side. */
+static size_t find_among_sparse(struct pla_trainer *trainer, size_t from, size_t to)
+{
+    for (; from < to && !pla_has_failed(trainer); from++) {
+        const size_t i = pla_listed(trainer->order, from);
+        const bool finite = PLA_KERNEL(pla_score_rows)(trainer->examples.rows, NULL, i, i + 1,
+                                                       &trainer->weights, trainer->scores);
+        if (is_mistake(trainer, i, finite ? judge(trainer, i, 0) : TOO_CLOSE))
+            return from;
+    }
+    return to;
+}
+
+void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *trainer)
+{
+    const size_t classes = trainer->classes;
+    *accelerator = (struct pla_accelerator){0};
+    trainer->accelerator = accelerator;
+    if (trainer->examples.rows->sparse) {
+        trainer->find_mistake = classes > 2 ? find_among_sparse : pla_find_mistake;
+    } else if (classes == 2) {
+        trainer->find_mistake = find_among_two_classes;
+    } else if (classes * trainer->width >= FEWEST_FLOATS) {
+        accelerator->floats =
+            pla_allocate_aligned((classes + 1) * pla_float_stride(trainer->width), sizeof(float));
+        accelerator->squares = pla_allocate(classes, sizeof(double));
+        for (size_t c = 0; c < classes; c++)
+            copy_vector(accelerator, trainer, c);
+        trainer->find_mistake = find_in_float32;
+    }
+}
+
+void pla_accelerator_close(struct pla_accelerator *accelerator)
+{
+    free(accelerator->screening.anchor);
+    free(accelerator->screening.slack);
+    free(accelerator->screening.places);
+    free(accelerator->floats);
+    free(accelerator->squares);
+}

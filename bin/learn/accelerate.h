@@ -1,0 +1,81 @@
+/*
+ * Quicker ways to find the next mistake. Each skips only rows that it proves right, by the bound in
+ * data/numeric.h, and leaves any close call to pla_is_mistake. So none changes an answer, and each
+ * simply stays off where it would not pay.
+ */
+#ifndef PLA_ACCELERATE_H
+#define PLA_ACCELERATE_H
+
+#include "data/numeric.h"
+#include "perceptron.h"
+
+/* scan_simd.c: dense rows of two classes, a vector of rows at a time. */
+
+/*
+ * Returns the first place in [from, to) of a listed row whose y * score is not proved to exceed the
+ * trainer's margin, or `to`. Sets *below if it is proved to fall short.
+ */
+typedef size_t pla_scan_kernel(const struct pla_trainer *trainer, const uint32_t *list, size_t from,
+                               size_t to, bool *below);
+PLA_DECLARE_KERNEL(pla_scan_kernel, pla_scan);
+
+/* The squared distance between padded vectors, summed in any order. */
+typedef double pla_distance_kernel(const double *a, const double *b, size_t size);
+PLA_DECLARE_KERNEL(pla_distance_kernel, pla_distance);
+
+/*
+ * screening.c. Late in a long run the weights barely move, and most rows are far from the plane.
+ * Against anchor weights a, a row has the slack (y * a.x - margin) / |x|, and by Cauchy-Schwarz it
+ * cannot be a mistake while |w - a| is less than that. Safe screening lists the other rows.
+ */
+struct pla_screening {
+    bool on;
+    uint32_t *places, *rows; /* where in the order each listed row is, and which row that is */
+    size_t count, hint;
+    uint64_t work, work_at_anchor; /* in rows looked at */
+    double *anchor, anchor_length;
+    float *slack;
+    double reach; /* rows with more slack than this are not listed */
+};
+
+void pla_screen_epoch(struct pla_screening *screening, const struct pla_trainer *trainer);
+/* Call after each update while it is on. */
+void pla_screen_update(struct pla_screening *screening, const struct pla_trainer *trainer);
+/* How many listed rows come before this place in the order. */
+size_t pla_screened_place(const struct pla_screening *screening, size_t place);
+
+/* float32_simd.c: a copy of several classes' weights in single precision is half as large. */
+
+static inline size_t pla_float_stride(size_t width)
+{
+    return 2 * pla_padded((width + 1) / 2);
+}
+
+/* Rounds values to floats, padded with zeros. Returns their squared length, summed in any order. */
+typedef double pla_narrow_kernel(const double *values, size_t size, float *out);
+PLA_DECLARE_KERNEL(pla_narrow_kernel, pla_narrow);
+
+/*
+ * Scores a row under vectors that lie a float stride apart, and meanwhile fetches a later row.
+ * Returns how many additions a term goes through.
+ */
+typedef size_t pla_float_score_kernel(const float *row, const float *weights, size_t vectors,
+                                      size_t width, const double *later, double *scores);
+PLA_DECLARE_KERNEL(pla_float_score_kernel, pla_float_score);
+
+/* accelerate.c */
+
+struct pla_accelerator {
+    uint64_t epoch, updates; /* the trainer's, when it last asked */
+    uint64_t exact;          /* rows that were left to the reference sum */
+    struct pla_screening screening;
+    size_t truth;    /* the class of the latest mistake */
+    float *floats;   /* the weights, and then a row */
+    double *squares; /* the squared length of each weight vector */
+};
+
+/* Gives the trainer the search that suits its rows. Call it once the starting weights are set. */
+void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *trainer);
+void pla_accelerator_close(struct pla_accelerator *accelerator);
+
+#endif

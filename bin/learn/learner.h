@@ -1,0 +1,106 @@
+/* What platrain, plapocket and plafit share: their options, their start, and their runs. */
+#ifndef PLA_LEARNER_H
+#define PLA_LEARNER_H
+
+#include "learn/accelerate.h"
+#include "score/score.h"
+
+enum pla_start {
+    PLA_FROM_ZEROS,
+    PLA_FROM_ONES,
+    PLA_FROM_RANDOM,
+    PLA_FROM_LEAST_SQUARES,
+    PLA_FROM_MODEL
+};
+
+struct pla_learner {
+    struct pla_parameters parameters;
+    const char *start_name, *label_list, *class_weight_list;
+    struct pla_output trace, stats;
+    uint64_t trials, folds;
+    bool balance, verbose;
+
+    enum pla_start start;
+    struct pla_models start_model;
+    struct pla_names weighted_labels; /* those of --class-weight, with their factors */
+    double *class_weights;
+    struct pla_dataset data;
+    const struct pla_standardiser *standardiser; /* if the rows in memory have been standardised */
+};
+
+/* learner.c. The options fill in the one learner. */
+
+extern struct pla_learner pla_learner;
+extern const struct pla_option pla_learner_options[];
+
+#define PLA_ORDER_NAMES "cyclic|shuffle|reshuffle|random|restart"
+#define PLA_ZERO_OPTION                                                                            \
+    {                                                                                              \
+        0, "zero", "mistake|negative|positive", PLA_CHOICE, &pla_learner.parameters.zero,          \
+            "what a score of 0 is in training (mistake)"                                           \
+    }
+
+/* Checks the options against each other, and reads any starting model. */
+void pla_prepare_learner(struct pla_operands files);
+void pla_load_learner(void);
+/* That of the rows, with what only the starting model knows. */
+struct pla_schema pla_learned_schema(void);
+/* Gives the trainer starting weights for all columns that have been read and that it lacks. */
+void pla_start_weights(struct pla_trainer *trainer, size_t known);
+/* Exits if training failed. `first_row` rows came before those that it was last given. */
+void pla_check_trainer(const struct pla_trainer *trainer, uint64_t first_row);
+
+/* least_squares.c: sets the trainer's weights to those of linear regression on its examples. */
+void pla_start_from_least_squares(struct pla_trainer *trainer);
+
+/* weighting.c */
+
+void pla_parse_class_weights(void);
+/* Exits unless each label of --class-weight is one of the rows'. */
+void pla_check_class_weights(void);
+/*
+ * The examples to train on: the rows that count for something and are not in the fold held out,
+ * each with its own weight times its class's. Any array may be NULL. Free them with
+ * pla_examples_free.
+ */
+struct pla_examples pla_choose_examples(const struct pla_matrix *rows, const double *row_weights,
+                                        const uint32_t *folds, size_t held_out);
+void pla_examples_free(struct pla_examples *examples);
+/* The cost of an error on each row as a whole number, so that totals are exact; NULL if all are 1.
+ */
+double *pla_error_costs(const struct pla_examples *examples);
+
+/* folds.c: deals the rows of each class in turn to the folds, in an order that the seed fixes. */
+uint32_t *pla_deal_folds(const struct pla_matrix *rows, size_t folds, uint64_t seed);
+
+/* trials.c: one run on the rows in memory, for a seed or for a fold. */
+
+struct pla_trial {
+    struct pla_trainer trainer;
+    struct pla_text refusal; /* why it ends with status 3, if it does */
+    const char *remark;      /* more for --verbose to say */
+};
+
+static inline struct pla_step pla_step_of(const struct pla_trainer *trainer)
+{
+    return (struct pla_step){trainer->epoch, trainer->updates ? trainer->mistake.row + 1 : 0};
+}
+
+/* Adds a model to a trace, as the result of this step. Returns false if a weight is not finite. */
+bool pla_trace(struct pla_output *trace, const struct pla_weights *weights, struct pla_step step);
+/* The trainer's own `on_update`, which a tool that replaces it must call. */
+void pla_trace_update(struct pla_trainer *trainer);
+/* Has `learn` drive each trial's trainer, writes the results, and exits. */
+_Noreturn void pla_run_trials(void (*learn)(struct pla_trial *trial));
+
+/* convergence.c: after the usual epochs, trains on if PLA is sure to stop soon, or says why not. */
+void pla_go_on_or_give_up(struct pla_trial *trial);
+
+/* stream.c */
+
+/* True if the rows can be learned from as they go by. */
+bool pla_can_stream(void);
+/* Writes the model at the end, and after every so many rows unless that is 0. */
+_Noreturn void pla_learn_from_stream(uint64_t every);
+
+#endif

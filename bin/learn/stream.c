@@ -1,0 +1,137 @@
+/*
+ * One pass in file order, in constant memory. Which of two labels is positive is not known until
+ * both have come, so the first is taken to be the negative one. If that proves wrong, every y was
+ * negated, and from zero weights that just negates the weights.
+ *
+ * Nothing that is written may depend on rows further on in the block, since timing sets its size.
+ */
+#include "learn/learner.h"
+
+static struct pla_trainer trainer;
+static struct pla_accelerator accelerator;
+static uint64_t every, rows_used, rows_written = UINT64_MAX;
+static size_t width_used;
+static bool labels_known;
+
+bool pla_can_stream(void)
+{
+    const struct pla_learner *const learner = &pla_learner;
+    const struct pla_parameters *const p = &learner->parameters;
+    const bool is_symmetric = learner->start == PLA_FROM_ZEROS && p->zero == PLA_ZERO_MISTAKE &&
+                              !learner->data.classifier.multiclass;
+    return p->epochs == 1 && p->order == PLA_CYCLIC && !p->dual && learner->trials == 1 &&
+           !learner->folds && !learner->balance && !learner->verbose && !learner->stats.name &&
+           !learner->trace.name && learner->start != PLA_FROM_LEAST_SQUARES &&
+           (learner->data.classifier.owner || is_symmetric);
+}
+
+/* Writes the model as it stands, from a copy, so that training can go on. */
+static void write_model(void)
+{
+    struct pla_reader reader = pla_learner.data.reader;
+    struct pla_schema schema = pla_learned_schema();
+    uint16_t new_class[2] = {0, 1};
+    reader.schema.labels = (struct pla_names){0};
+    pla_names_copy(&reader.schema.labels, &schema.labels);
+    if (!pla_learner.data.classifier.owner)
+        pla_settle_labels(&pla_learner.data.classifier, &reader, new_class);
+    schema.labels = reader.schema.labels;
+    if (schema.sparse)
+        schema.width = schema.indexes.count = width_used;
+
+    struct pla_trainer copy = trainer;
+    const size_t size =
+        trainer.room * PLA_MAX(trainer.weights.column_stride, trainer.weights.vectors);
+    copy.weights.values = pla_duplicate(trainer.weights.values, size, sizeof(double));
+    pla_train_finish(&copy);
+    pla_check_trainer(&copy, rows_used - 1 - copy.mistake.row);
+    for (size_t k = 0; new_class[0] && k < size; k++)
+        copy.weights.values[k] *= -1;
+    pla_write_model(&schema, &copy.weights);
+    pla_flush(&pla_stdout);
+    rows_written = rows_used;
+    free(copy.weights.values);
+    pla_names_free(&schema.labels);
+}
+
+static _Noreturn void finish(void)
+{
+    if (rows_written != rows_used)
+        write_model();
+    pla_exit(0);
+}
+
+/* Returns how many of the rows it went through before any limit stopped it. */
+static size_t train_on(const struct pla_matrix *rows, const double *weights)
+{
+    const uint64_t visits = trainer.visits;
+    trainer.examples = pla_choose_examples(rows, weights, NULL, 0);
+    trainer.order = trainer.examples.subset;
+    pla_train_pass(&trainer);
+    pla_check_trainer(&trainer, rows_used);
+    const size_t visited = trainer.visits - visits;
+    const size_t used = trainer.state == PLA_RUNNING ? rows->count
+                        : visited                    ? pla_listed(trainer.order, visited - 1) + 1
+                                                     : 1;
+    pla_examples_free(&trainer.examples);
+    return used;
+}
+
+/* Notes what the rows that have been used say about the model's columns and labels. */
+static void take_note(struct pla_dataset *data, struct pla_matrix rows)
+{
+    if (!data->model)
+        pla_watch_bias(&data->reader.schema, &rows, rows_used);
+    if (rows.sparse && width_used < rows.width)
+        for (size_t k = rows.starts[0]; k < rows.starts[rows.count]; k++)
+            width_used = PLA_MAX(width_used, (size_t)rows.columns[k] + 1);
+    for (size_t i = 0; i < rows.count && !labels_known; i++)
+        labels_known = rows.classes[i];
+    rows_used += rows.count;
+}
+
+static void learn_block(struct pla_dataset *data, struct pla_block *block)
+{
+    const size_t known = trainer.width;
+    trainer.examples.rows = &data->rows;
+    if (!rows_used)
+        pla_trainer_open(&trainer, &pla_learner.parameters,
+                         PLA_MAX(data->reader.schema.labels.count, 2), trainer.examples);
+    pla_trainer_widen(&trainer);
+    pla_start_weights(&trainer, known);
+    if (!rows_used)
+        pla_accelerate(&accelerator, &trainer);
+    for (size_t from = 0; from < block->matrix.count;) {
+        const size_t left = block->matrix.count - from;
+        const struct pla_matrix rows = pla_slice(
+            &data->rows, from, from + (every ? PLA_MIN(left, every - rows_used % every) : left));
+        const size_t used =
+            trainer.state == PLA_RUNNING
+                ? train_on(&rows, data->weights.values ? data->weights.values + from : NULL)
+                : 1;
+        take_note(data, pla_slice(&rows, 0, used));
+        from += used;
+        if (labels_known && trainer.state != PLA_RUNNING) {
+            pla_check_class_weights();
+            finish();
+        }
+        if (labels_known && every && rows_used % every == 0)
+            write_model();
+    }
+}
+
+void pla_learn_from_stream(uint64_t interval)
+{
+    struct pla_dataset *const data = &pla_learner.data;
+    every = interval;
+    labels_known = data->classifier.owner;
+    width_used = data->model ? data->model->width : 0;
+    data->is_stream = true;
+    data->each_block = learn_block;
+    if (labels_known)
+        pla_check_class_weights();
+    pla_load_learner();
+    if (!rows_used)
+        learn_block(data, &(struct pla_block){0});
+    finish();
+}

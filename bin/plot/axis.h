@@ -1,0 +1,45 @@
+/* An axis with round ticks, and what every kind of picture has. */
+#ifndef PLA_AXIS_H
+#define PLA_AXIS_H
+
+#include "base.h"
+
+struct pla_point {
+    double x, y;
+};
+
+struct pla_axis {
+    double low, high;
+    const char *name; /* NULL for an axis that means nothing, and has no ticks */
+    bool whole;       /* ticks only at whole numbers */
+};
+
+struct pla_figure {
+    struct pla_axis x, y;
+    const char *title;     /* may be NULL */
+    struct pla_text notes; /* lines to put under the picture */
+};
+
+enum { PLA_MOST_TICKS = 24 };
+
+struct pla_ticks {
+    size_t count;
+    double values[PLA_MOST_TICKS];
+    char texts[PLA_MOST_TICKS][32];
+};
+
+#define PLA_EMPTY_AXIS(axis_name) ((struct pla_axis){INFINITY, -INFINITY, axis_name, false})
+
+void pla_axis_include(struct pla_axis *axis, double value);
+/* Widens it by this share at each end, and to some width if it has none. False if too wide. */
+bool pla_axis_pad(struct pla_axis *axis, double share);
+/* 0 at the low end, and 1 at the high one. */
+double pla_axis_share(const struct pla_axis *axis, double value);
+double pla_axis_value(const struct pla_axis *axis, double share);
+
+/* The least of 1, 2 and 5 times a power of ten that is at least `least`. */
+double pla_round_step(double least);
+/* At most about `wanted`, which is at most 20. */
+struct pla_ticks pla_ticks_of(const struct pla_axis *axis, double wanted);
+
+#endif

@@ -1,0 +1,279 @@
+#include "plot/scene.h"
+
+#include <inttypes.h>
+
+#include "plot/svg.h"
+#include "random.h"
+
+/* These keep a picture under 2 MB. */
+enum { MOST_DOTS = 8000, MOST_MOVING_DOTS = 1000, MOST_FRAMES = 101, MOST_CURVED_FRAMES = 31 };
+enum { DOTS_FOR_RARE_CLASS = 50 };
+
+static size_t classes_of(const struct pla_scene *scene)
+{
+    return scene->schema->labels.count;
+}
+
+static void open_field(const struct pla_scene *scene, struct pla_field *field)
+{
+    field->classes = classes_of(scene);
+    if (scene->curved)
+        field->grid = pla_allocate(PLA_GRID_NODES * scene->models->vectors, sizeof *field->grid);
+    else
+        field->slopes = pla_allocate(scene->models->vectors, sizeof *field->slopes);
+}
+
+static void choose_frames(struct pla_scene *scene, uint64_t step)
+{
+    const struct pla_models *const models = scene->models;
+    const size_t count = models->count, most = scene->curved ? MOST_CURVED_FRAMES : MOST_FRAMES;
+    if (step != PLA_EVERY_STEP && step >= count)
+        pla_die("there is no step %" PRIu64 ": the steps go from 0 to %zu", step, count - 1);
+    scene->frame_count = step == PLA_EVERY_STEP ? PLA_MIN(count, most) : 1;
+    scene->frames = pla_allocate(scene->frame_count, sizeof *scene->frames);
+    scene->scored = pla_allocate(2 * scene->frame_count, sizeof *scene->scored);
+    for (size_t k = 0; k < scene->frame_count; k++) {
+        struct pla_frame *const frame = &scene->frames[k];
+        frame->model = step != PLA_EVERY_STEP ? step
+                       : k                    ? k * (count - 1) / (scene->frame_count - 1)
+                                              : 0;
+        const uint64_t row = models->steps[frame->model].row;
+        frame->is_update = row > 0 && frame->model > 0;
+        if (frame->is_update && row > scene->rows->count)
+            pla_die("the trace has an update on row %" PRIu64 ", but there are only %zu rows; "
+                    "give the rows that it was made from",
+                    row, scene->rows->count);
+        if (frame->is_update) {
+            frame->corrected.row = row - 1;
+            scene->scored[scene->scored_count++] = (uint32_t)frame->model - 1;
+            open_field(scene, &frame->before);
+        }
+        frame->slot = scene->scored_count++;
+        scene->scored[frame->slot] = (uint32_t)frame->model;
+        open_field(scene, &frame->now);
+    }
+    if (step == PLA_EVERY_STEP && count > most)
+        pla_put_format(&scene->figure.notes,
+                       "Thinned: %zu of the %zu steps are shown, evenly spaced.\n", most, count);
+}
+
+/* With one feature each class has a lane of its own. */
+static struct pla_dot dot_of(const struct pla_scene *scene, size_t i)
+{
+    struct pla_dot dot = {pla_project(&scene->view, pla_row_at(scene->rows, i)), i,
+                          scene->rows->classes[i]};
+    if (scene->view.kind == PLA_ONE_FEATURE)
+        dot.at.y = (double)dot.class;
+    return dot;
+}
+
+/* An even sample of each class, by Knuth's selection sampling, in which a rare class still shows.
+ */
+static void choose_dots(struct pla_scene *scene)
+{
+    const size_t count = scene->rows->count, classes = classes_of(scene);
+    const size_t most = scene->frame_count > 1 ? MOST_MOVING_DOTS : MOST_DOTS;
+    const size_t least = PLA_MIN(DOTS_FOR_RARE_CLASS, most / 4 / classes + 1);
+    size_t *left = pla_allocate(2 * classes, sizeof *left), *const wanted = left + classes,
+           total = 0;
+    for (size_t i = 0; i < count; i++)
+        left[scene->rows->classes[i]]++;
+    for (size_t c = 0; c < classes && count; c++)
+        total += wanted[c] = PLA_MIN(left[c], PLA_MAX(least, left[c] * most / count));
+    scene->dots = pla_allocate(total, sizeof *scene->dots);
+    struct pla_random random = {0};
+    for (size_t i = 0; i < count; i++) {
+        const size_t c = scene->rows->classes[i];
+        if (pla_random_below(&random, left[c]--) < wanted[c]) {
+            wanted[c]--;
+            scene->dots[scene->dot_count++] = dot_of(scene, i);
+        }
+    }
+    if (total < count)
+        pla_put_format(&scene->figure.notes, "Thinned: a sample of %zu of the %zu rows is shown.\n",
+                       total, count);
+    for (size_t k = 0; k < scene->frame_count; k++) {
+        scene->frames[k].wrong = pla_allocate(total, sizeof(bool));
+        scene->frames[k].corrected = dot_of(scene, scene->frames[k].corrected.row);
+    }
+    free(left);
+}
+
+static const char *name_column(struct pla_scene *scene, size_t axis)
+{
+    const struct pla_schema *const schema = scene->schema;
+    const size_t column = scene->view.columns[axis];
+    if (schema->names.count)
+        return schema->names.items[column];
+    pla_put_format(&scene->axis_names[axis], "x%u", (unsigned)pla_index_at(schema, column));
+    return pla_text_string(&scene->axis_names[axis]);
+}
+
+static void name_axes(struct pla_scene *scene)
+{
+    struct pla_figure *const figure = &scene->figure;
+    const enum pla_view_kind kind = scene->view.kind;
+    if (kind == PLA_ONE_FEATURE || kind == PLA_TWO_FEATURES) {
+        figure->x = PLA_EMPTY_AXIS(name_column(scene, 0));
+        figure->y = PLA_EMPTY_AXIS(kind == PLA_TWO_FEATURES ? name_column(scene, 1) : NULL);
+    } else if (kind == PLA_PLANE_EDGE_ON) {
+        figure->x = PLA_EMPTY_AXIS("main direction within the plane");
+        figure->y = PLA_EMPTY_AXIS(scene->frame_count > 1 ? "distance from the last plane"
+                                                          : "distance from the plane");
+        if (scene->scored_count > 1)
+            pla_put_string(
+                &figure->notes,
+                "Earlier planes are drawn where they cut this view; rings use every feature.\n");
+    } else {
+        figure->x = PLA_EMPTY_AXIS("first main direction");
+        figure->y = PLA_EMPTY_AXIS("second main direction");
+        if (scene->models)
+            pla_put_string(
+                &figure->notes,
+                "Regions are a slice through the rows' mean; rings use every feature.\n");
+    }
+}
+
+static void stretch(struct pla_axis *axis, double factor)
+{
+    const double extra = (axis->high - axis->low) * (factor - 1) / 2;
+    axis->low -= extra;
+    axis->high += extra;
+}
+
+static bool fit_axes(struct pla_scene *scene)
+{
+    struct pla_axis *const axes[] = {&scene->figure.x, &scene->figure.y};
+    const bool lanes = scene->view.kind == PLA_ONE_FEATURE;
+    for (size_t i = 0; i < scene->rows->count; i++) {
+        const struct pla_point at = dot_of(scene, i).at;
+        if (!isfinite(at.x) || !isfinite(at.y))
+            return false;
+        pla_axis_include(axes[0], at.x);
+        pla_axis_include(axes[1], at.y);
+    }
+    if (scene->view.kind == PLA_PLANE_EDGE_ON)
+        pla_axis_include(axes[1], 0);
+    for (size_t k = 0; k < 2; k++) {
+        /*
+         * PLA's first lines pass near the origin, so a trace shows that if it is not far off,
+         * with room round it for the arrows.
+         */
+        const double span = axes[k]->high - axes[k]->low;
+        if (scene->models && scene->models->traced && !scene->curved && !(lanes && k) &&
+            fmin(fabs(axes[k]->low), fabs(axes[k]->high)) < 2 * span) {
+            const double room = 0.17 * fmax(fabs(axes[k]->low), fabs(axes[k]->high));
+            pla_axis_include(axes[k], -room);
+            pla_axis_include(axes[k], room);
+        }
+        if (!pla_axis_pad(axes[k], lanes && k ? 1 : scene->rows->count < 20 ? 0.2 : 0.06))
+            return false;
+    }
+    /* Equal scales keep angles true, and are used unless they would waste most of the area. */
+    const double ratio = (axes[0]->high - axes[0]->low) / PLA_AREA_WIDTH /
+                         (axes[1]->high - axes[1]->low) * PLA_AREA_HEIGHT;
+    if (!lanes && ratio > 0.6 && ratio < 1 / 0.6)
+        stretch(axes[ratio > 1], ratio > 1 ? ratio : 1 / ratio);
+    return true;
+}
+
+static void find_slopes(const struct pla_scene *scene, struct pla_field *field,
+                        const struct pla_weights *weights, size_t slot)
+{
+    const struct pla_view *const view = &scene->view;
+    const struct pla_axis *const x = &scene->figure.x, *const y = &scene->figure.y;
+    for (size_t v = 0; v < scene->models->vectors; v++) {
+        struct pla_slope slope = {0};
+        for (size_t j = 0; j < view->width; j++) {
+            const double weight = *pla_weight(weights, slot * scene->models->vectors + v, j);
+            slope.x += weight * view->across[j];
+            slope.y += weight * view->up[j];
+            slope.offset += weight * view->origin[j];
+        }
+        field->slopes[v] =
+            (struct pla_slope){slope.x * (x->high - x->low), slope.y * (y->high - y->low),
+                               slope.offset + slope.x * x->low + slope.y * y->low};
+    }
+}
+
+void pla_take_scores(struct pla_scene *scene, size_t i, const double *scores)
+{
+    const size_t vectors = scene->models->vectors, count = scene->rows->count;
+    const bool drawn =
+        scene->dots_scored < scene->dot_count && scene->dots[scene->dots_scored].row == i;
+    for (struct pla_frame *frame = scene->frames; frame < scene->frames + scene->frame_count;
+         frame++) {
+        const double *const own = scores + frame->slot * vectors;
+        if (i >= count) {
+            memcpy(frame->now.grid + (i - count) * vectors, own, vectors * sizeof *own);
+            if (frame->is_update)
+                memcpy(frame->before.grid + (i - count) * vectors, own - vectors,
+                       vectors * sizeof *own);
+            continue;
+        }
+        const bool wrong = pla_winner(own, classes_of(scene)) != scene->rows->classes[i];
+        frame->errors += wrong;
+        if (drawn)
+            frame->wrong[scene->dots_scored] = wrong;
+    }
+    scene->dots_scored += drawn;
+}
+
+static bool score_directly(struct pla_scene *scene, const struct pla_weights *weights)
+{
+    struct pla_scorer scorer;
+    const double *scores = NULL;
+    pla_scorer_open(&scorer, *weights, classes_of(scene));
+    for (size_t i = 0;
+         i < scene->rows->count && (scores = pla_next_scores(&scorer, scene->rows, i)); i++)
+        pla_take_scores(scene, i, scores);
+    const bool finite = scores != NULL;
+    pla_scorer_close(&scorer);
+    for (struct pla_frame *frame = scene->frames; frame < scene->frames + scene->frame_count;
+         frame++) {
+        find_slopes(scene, &frame->now, weights, frame->slot);
+        if (frame->is_update)
+            find_slopes(scene, &frame->before, weights, frame->slot - 1);
+    }
+    return finite;
+}
+
+void pla_compose_scene(struct pla_scene *scene, uint64_t step)
+{
+    struct pla_weights weights = {0};
+    if (scene->models)
+        choose_frames(scene, step);
+    if (scene->models && !scene->curved)
+        weights =
+            pla_models_weights(scene->models, scene->scored, scene->scored_count, scene->schema);
+    pla_choose_view(&scene->view, scene->rows,
+                    weights.values && classes_of(scene) == 2
+                        ? pla_weight(&weights, weights.vectors - 1, 0)
+                        : NULL,
+                    weights.column_stride);
+    name_axes(scene);
+    choose_dots(scene);
+    if (!fit_axes(scene) || (weights.values && !score_directly(scene, &weights)))
+        pla_die("overflow: the values are too large to draw; rescale them with plascale");
+    free(weights.values);
+}
+
+void pla_put_caption(struct pla_text *text, const struct pla_scene *scene,
+                     const struct pla_frame *frame)
+{
+    const struct pla_models *const models = scene->models;
+    const struct pla_step step = models->steps[frame->model];
+    const struct pla_slope *const slope = frame->now.slopes;
+    struct pla_point ends[2];
+    if (frame->is_update)
+        pla_put_format(text, "Step %zu of %zu: epoch %" PRIu64 ", row %" PRIu64 " corrected. ",
+                       frame->model, models->count - 1, step.epoch, step.row);
+    else if (models->count > 1)
+        pla_put_format(text, "Step %zu of %zu%s. ", frame->model, models->count - 1,
+                       models->traced ? ": the start" : "");
+    pla_put_format(text, "%zu of %zu rows wrong.", frame->errors, scene->rows->count);
+    if (slope && models->vectors == 1 && !pla_find_segment(*slope, ends))
+        pla_put_string(text, slope->x == 0 && slope->y == 0
+                                 ? " There is no line: all scores are equal."
+                                 : " The line is out of view.");
+}

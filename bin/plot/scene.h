@@ -1,0 +1,66 @@
+/* What a picture of rows and models shows, whether it becomes SVG or characters. */
+#ifndef PLA_SCENE_H
+#define PLA_SCENE_H
+
+#include "plot/field.h"
+#include "plot/view.h"
+#include "score/score.h"
+
+/* A row that is drawn. */
+struct pla_dot {
+    struct pla_point at;
+    size_t row, class;
+};
+
+struct pla_frame {
+    size_t model; /* its place in the file, from 0 */
+    struct pla_field now, before;
+    size_t slot;    /* in the list of models to score; the one before has the slot before */
+    bool is_update; /* so there is a field before it, and a row that was corrected */
+    struct pla_dot corrected;
+    bool *wrong; /* for each dot */
+    size_t errors;
+};
+
+struct pla_scene {
+    struct pla_figure figure;
+    struct pla_view view;
+    const struct pla_matrix *rows;
+    const struct pla_schema *schema;
+    const struct pla_models *models; /* NULL if there are none */
+    bool curved;                     /* their rows are these after a user's filters */
+
+    struct pla_dot *dots; /* by row */
+    size_t dot_count, dots_scored;
+    struct pla_frame *frames;
+    size_t frame_count;
+    uint32_t *scored; /* the models that the frames need */
+    size_t scored_count;
+    struct pla_text axis_names[2];
+};
+
+#define PLA_EVERY_STEP UINT64_MAX
+
+/*
+ * Once the rows, schema, models and `curved` are set, chooses the frames, view, axes and dots, and
+ * unless curved also scores them.
+ */
+void pla_compose_scene(struct pla_scene *scene, uint64_t step);
+/*
+ * Takes the scores, under the models in `scored`, of each row in turn and then of each grid node.
+ */
+void pla_take_scores(struct pla_scene *scene, size_t i, const double *scores);
+/* Says which model the frame shows, and how well it does. */
+void pla_put_caption(struct pla_text *text, const struct pla_scene *scene,
+                     const struct pla_frame *frame);
+
+/* rows.c: reads labelled rows that fit the model, if any. They may lack its bias column. */
+void pla_load_for_picture(struct pla_dataset *data, const struct pla_schema *model);
+/* through.c: scores the rows and a grid after the user's own filters, for curved boundaries. */
+void pla_score_through(struct pla_scene *scene, const char *command, const char *label_name);
+
+/* scene_svg.c and scene_text.c; the latter shows only the last frame. */
+void pla_draw_scene(struct pla_text *text, const struct pla_scene *scene);
+void pla_draw_scene_as_text(struct pla_text *text, const struct pla_scene *scene);
+
+#endif

@@ -1,0 +1,266 @@
+/* A scene as SVG. Several frames become a SMIL animation; a viewer without that shows the last. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "plot/scene.h"
+#include "plot/svg.h"
+
+enum { MOST_IN_LEGEND = 12, ARROW_LENGTH = 75, FRAMES_HELD_AT_END = 3 };
+
+#define FAINT "#808080"
+#define NEW_LINE "stroke=\"" PLA_INK "\" stroke-width=\"2.2\""
+#define OLD_LINE "stroke=\"" FAINT "\" stroke-width=\"1.8\" stroke-dasharray=\"7 5\""
+
+struct painter {
+    struct pla_svg svg;
+    struct pla_text *text;
+    const struct pla_scene *scene;
+    struct pla_region region;
+    double radius;
+};
+
+static void open_frame(struct painter *painter, size_t k)
+{
+    const size_t count = painter->scene->frame_count;
+    if (count == 1) {
+        pla_put_string(painter->text, "<g>\n");
+        return;
+    }
+    const double slots = (double)(count + FRAMES_HELD_AT_END), seconds = count > 30 ? 0.6 : 1.2;
+    const bool last = k + 1 == count;
+    pla_put_format(painter->text,
+                   "<g class=\"frame\" display=\"%s\"><animate attributeName=\"display\" "
+                   "calcMode=\"discrete\" "
+                   "repeatCount=\"indefinite\" dur=\"%.1fs\" values=\"%sinline%s\" keyTimes=\"0",
+                   last ? "inline" : "none", slots * seconds, k ? "none;" : "",
+                   last ? "" : ";none");
+    for (size_t change = k ? k : 1; change <= k + !last; change++)
+        pla_put_format(painter->text, ";%.5f", (double)change / slots);
+    pla_put_string(painter->text, "\"/>\n");
+}
+
+/* Begins a path round where the class wins, for the caller to end. False if that is nowhere. */
+static bool begin_region(struct painter *painter, const struct pla_field *field, size_t class)
+{
+    struct pla_region *const region = &painter->region;
+    pla_find_region(region, field, class);
+    if (!region->count)
+        return false;
+    pla_put_string(painter->text, "<path d=\"");
+    for (size_t k = 0; k < region->count; k++) {
+        const struct pla_corner *const corner = &region->corners[k];
+        const struct pla_point at = corner->at, pixel = pla_pixel_at(at);
+        /* Most corners of a contour lie in straight runs along the rim. */
+        if (!corner->begins_loop && k + 1 < region->count && !corner[1].begins_loop &&
+            ((corner[-1].at.x == at.x && corner[1].at.x == at.x) ||
+             (corner[-1].at.y == at.y && corner[1].at.y == at.y)))
+            continue;
+        pla_put_format(painter->text, "%s%.1f,%.1f",
+                       !corner->begins_loop ? " "
+                       : k                  ? "zM"
+                                            : "M",
+                       pixel.x, pixel.y);
+    }
+    pla_put_string(painter->text, "z\" ");
+    return true;
+}
+
+static void put_tints(struct painter *painter, const struct pla_field *field)
+{
+    for (size_t c = 0; c < field->classes; c++)
+        if (begin_region(painter, field, c))
+            pla_put_format(painter->text, "fill=\"%s\"/>\n", pla_colour_of(c));
+}
+
+static bool is_straight(const struct pla_field *field)
+{
+    return field->slopes && field->classes == 2;
+}
+
+static void put_boundary(struct painter *painter, const struct pla_field *field, const char *name,
+                         const char *style)
+{
+    struct pla_point ends[2];
+    if (!is_straight(field)) {
+        for (size_t c = 1; c < field->classes; c++)
+            if (begin_region(painter, field, c))
+                pla_put_format(painter->text, "class=\"%s\" %s clip-path=\"url(#area)\"/>\n", name,
+                               style);
+    } else if (pla_find_segment(field->slopes[0], ends)) {
+        const struct pla_point a = pla_pixel_at(ends[0]), b = pla_pixel_at(ends[1]);
+        pla_put_format(painter->text,
+                       "<line class=\"%s\" x1=\"%.2f\" y1=\"%.2f\" x2=\"%.2f\" y2=\"%.2f\" %s/>\n",
+                       name, a.x, a.y, b.x, b.y, style);
+    }
+}
+
+static void put_arrow(struct painter *painter, struct pla_point from, struct pla_point along,
+                      const char *colour)
+{
+    const double length = hypot(along.x, along.y), x = along.x / length, y = along.y / length;
+    pla_put_format(painter->text,
+                   "<path class=\"normal\" transform=\"matrix(%.4f %.4f %.4f %.4f %.1f %.1f)\" "
+                   "d=\"M0 0H%.1fv-4l10 4-10 4v-4\" "
+                   "fill=\"%s\" stroke=\"%s\" stroke-width=\"2\"/>\n",
+                   x, y, -y, x, from.x, from.y, length - 11, colour, colour);
+}
+
+static struct pla_point gradient_in_pixels(struct pla_slope slope)
+{
+    return (struct pla_point){slope.x / PLA_AREA_WIDTH, -slope.y / PLA_AREA_HEIGHT};
+}
+
+/* Each normal stands on the middle of its line, or of the area if the line is out of view. */
+static void put_normals(struct painter *painter, const struct pla_frame *frame)
+{
+    const struct pla_slope slopes[] = {frame->before.slopes[0], frame->now.slopes[0]};
+    const struct pla_point normals[] = {gradient_in_pixels(slopes[0]),
+                                        gradient_in_pixels(slopes[1])};
+    const double lengths[] = {hypot(normals[0].x, normals[0].y), hypot(normals[1].x, normals[1].y)};
+    for (size_t k = 0; k < 2; k++) {
+        if (!(lengths[k] > 0) || isinf(lengths[0] + lengths[1]))
+            continue;
+        struct pla_point ends[2] = {{0.5, 0.5}, {0.5, 0.5}};
+        (void)pla_find_segment(slopes[k], ends);
+        const double pixels = ARROW_LENGTH * fmax(0.3, lengths[k] / fmax(lengths[0], lengths[1]));
+        put_arrow(painter,
+                  pla_pixel_at(
+                      (struct pla_point){(ends[0].x + ends[1].x) / 2, (ends[0].y + ends[1].y) / 2}),
+                  (struct pla_point){normals[k].x / lengths[k] * pixels,
+                                     normals[k].y / lengths[k] * pixels},
+                  k ? PLA_INK : FAINT);
+    }
+}
+
+static void put_halo(struct painter *painter, struct pla_point pixel, double radius)
+{
+    pla_put_format(
+        painter->text,
+        "<circle class=\"corrected\" cx=\"%.1f\" cy=\"%.1f\" r=\"%.0f\" fill=\"#f0e442\" "
+        "fill-opacity=\"0.85\" stroke=\"" PLA_INK "\" stroke-width=\"2\"/>\n",
+        pixel.x, pixel.y, radius);
+}
+
+static void put_lone_shape(struct painter *painter, size_t class, struct pla_point pixel)
+{
+    pla_put_format(painter->text, "<g fill=\"%s\">", pla_colour_of(class));
+    pla_svg_shape(&painter->svg, class, pixel, 5);
+    pla_put_string(painter->text, "</g>\n");
+}
+
+/* Markers on the corners of an unseen path take a quarter of the bytes that circles would. */
+static void put_rings(struct painter *painter, const struct pla_frame *frame)
+{
+    const struct pla_scene *const scene = painter->scene;
+    pla_put_string(painter->text,
+                   "<polyline class=\"wrong\" marker-mid=\"url(#ring)\" points=\"0,0");
+    for (size_t k = 0; k < scene->dot_count; k++) {
+        const struct pla_point pixel = pla_pixel_of(&scene->figure, scene->dots[k].at);
+        if (frame->wrong[k])
+            pla_put_format(painter->text, " %.1f,%.1f", pixel.x, pixel.y);
+    }
+    pla_put_string(painter->text, " 0,0\"/>\n");
+}
+
+static void put_overlay(struct painter *painter, const struct pla_frame *frame)
+{
+    struct pla_text caption = {0};
+    pla_put_caption(&caption, painter->scene, frame);
+    pla_svg_caption(&painter->svg, pla_text_span(&caption));
+    free(caption.bytes);
+    pla_put_string(painter->text, "<g fill=\"none\" stroke-linejoin=\"round\">\n");
+    put_rings(painter, frame);
+    if (frame->is_update)
+        put_boundary(painter, &frame->before, "old-boundary", OLD_LINE);
+    put_boundary(painter, &frame->now, "boundary", NEW_LINE);
+    if (frame->is_update) {
+        const struct pla_point pixel = pla_pixel_of(&painter->scene->figure, frame->corrected.at);
+        if (is_straight(&frame->now))
+            put_normals(painter, frame);
+        put_halo(painter, pixel, 13);
+        put_lone_shape(painter, frame->corrected.class, pixel);
+    }
+    pla_put_string(painter->text, "</g>\n");
+}
+
+static void put_dots(struct painter *painter)
+{
+    const struct pla_scene *const scene = painter->scene;
+    for (size_t c = 0; c < scene->schema->labels.count; c++) {
+        pla_put_format(painter->text, "<g class=\"rows\" fill=\"%s\" opacity=\"0.85\">\n",
+                       pla_colour_of(c));
+        for (const struct pla_dot *dot = scene->dots; dot < scene->dots + scene->dot_count; dot++)
+            if (dot->class == c)
+                pla_svg_shape(&painter->svg, c, pla_pixel_of(&scene->figure, dot->at),
+                              painter->radius);
+        pla_put_string(painter->text, "</g>\n");
+    }
+}
+
+static void put_line_key(struct painter *painter, const char *words, const char *style)
+{
+    const struct pla_point key = pla_svg_legend(&painter->svg, words);
+    pla_put_format(painter->text, "<path d=\"M%.0f %.0fh24\" %s/>\n", key.x - 12, key.y, style);
+}
+
+static void put_legend(struct painter *painter)
+{
+    const struct pla_scene *const scene = painter->scene;
+    const struct pla_names *const labels = &scene->schema->labels;
+    for (size_t c = 0; c < PLA_MIN(labels->count, MOST_IN_LEGEND); c++)
+        put_lone_shape(painter, c, pla_svg_legend(&painter->svg, labels->items[c]));
+    if (labels->count > MOST_IN_LEGEND)
+        (void)pla_svg_legend(&painter->svg, "and more classes");
+    if (!scene->frame_count)
+        return;
+    const struct pla_frame *const last = &scene->frames[scene->frame_count - 1];
+    struct pla_point key = pla_svg_legend(&painter->svg, "wrong");
+    pla_put_format(painter->text,
+                   "<circle cx=\"%.0f\" cy=\"%.0f\" r=\"8\" fill=\"none\" stroke=\"" PLA_INK
+                   "\"/>\n",
+                   key.x, key.y);
+    put_line_key(painter, last->is_update ? "new boundary" : "boundary", NEW_LINE);
+    if (!last->is_update)
+        return;
+    put_line_key(painter, "old boundary", OLD_LINE);
+    put_halo(painter, pla_svg_legend(&painter->svg, "row corrected"), 9);
+    for (int old = 0; old < 2 && is_straight(&last->now); old++) {
+        key = pla_svg_legend(&painter->svg, old ? "old normal" : "new normal");
+        put_arrow(painter, (struct pla_point){key.x - 12, key.y}, (struct pla_point){24, 0},
+                  old ? FAINT : PLA_INK);
+    }
+}
+
+void pla_draw_scene(struct pla_text *text, const struct pla_scene *scene)
+{
+    const size_t dots = scene->dot_count;
+    struct painter painter = {.svg = {.text = text, .figure = &scene->figure},
+                              .text = text,
+                              .scene = scene,
+                              .radius = dots <= 20     ? 7
+                                        : dots <= 300  ? 4.5
+                                        : dots <= 2000 ? 3
+                                                       : 1.7};
+    pla_svg_begin(&painter.svg);
+    pla_put_format(text,
+                   "<marker id=\"ring\" overflow=\"visible\" "
+                   "markerUnits=\"userSpaceOnUse\"><circle r=\"%.1f\" fill=\"none\" "
+                   "stroke=\"" PLA_INK "\" stroke-width=\"%.1f\"/></marker>\n"
+                   "<g clip-path=\"url(#area)\" fill-opacity=\"0.11\" fill-rule=\"evenodd\">\n",
+                   1.5 * painter.radius + 1.3, fmin(1.2, painter.radius / 3.5));
+    for (size_t k = 0; k < scene->frame_count; k++) {
+        open_frame(&painter, k);
+        put_tints(&painter, &scene->frames[k].now);
+        pla_put_string(text, "</g>\n");
+    }
+    pla_put_string(text, "</g>\n");
+    put_dots(&painter);
+    for (size_t k = 0; k < scene->frame_count; k++) {
+        open_frame(&painter, k);
+        put_overlay(&painter, &scene->frames[k]);
+        pla_put_string(text, "</g>\n");
+    }
+    put_legend(&painter);
+    pla_svg_end(&painter.svg);
+    free(painter.region.corners);
+}

@@ -1,0 +1,26 @@
+/* A picture made of characters, for an 80-column terminal. */
+#ifndef PLA_SCREEN_H
+#define PLA_SCREEN_H
+
+#include "plot/axis.h"
+
+enum { PLA_SCREEN_COLUMNS = 66, PLA_SCREEN_ROWS = 20 };
+
+/* Row 0 is at the bottom. A cell left 0 is blank. */
+struct pla_screen {
+    char cells[PLA_SCREEN_ROWS][PLA_SCREEN_COLUMNS];
+};
+
+/* Which of `count` cells along the axis holds the value. */
+size_t pla_cell_along(const struct pla_axis *axis, double value, size_t count);
+char *pla_screen_at(struct pla_screen *screen, const struct pla_figure *figure,
+                    struct pla_point point);
+char pla_symbol_of(size_t class);
+
+/* Appends users' text, with nothing in it that a terminal would obey. */
+void pla_put_harmless(struct pla_text *text, const char *words);
+/* The title, the cells within their axes, a legend that is already harmless, and the notes. */
+void pla_put_screen(struct pla_text *text, const struct pla_screen *screen,
+                    const struct pla_figure *figure, struct pla_span legend);
+
+#endif

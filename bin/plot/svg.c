@@ -1,0 +1,191 @@
+#include "plot/svg.h"
+
+#include "plot/glyphs.h"
+
+enum {
+    WIDTH = 880,
+    BOTTOM = PLA_AREA_TOP + PLA_AREA_HEIGHT,
+    RIGHT = PLA_AREA_LEFT + PLA_AREA_WIDTH,
+    MIDDLE = PLA_AREA_LEFT + PLA_AREA_WIDTH / 2,
+    NOTES_TOP = BOTTOM + 72,
+    LINE_HEIGHT = 18,
+};
+
+struct pla_point pla_pixel_at(struct pla_point share)
+{
+    return (struct pla_point){PLA_AREA_LEFT + share.x * PLA_AREA_WIDTH,
+                              BOTTOM - share.y * PLA_AREA_HEIGHT};
+}
+
+struct pla_point pla_pixel_of(const struct pla_figure *figure, struct pla_point point)
+{
+    return pla_pixel_at((struct pla_point){pla_axis_share(&figure->x, point.x),
+                                           pla_axis_share(&figure->y, point.y)});
+}
+
+/* Okabe and Ito's colours for colour-blind readers. With six shapes, 42 classes all differ. */
+const char *pla_colour_of(size_t class)
+{
+    static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                          "#e69f00", "#56b4e9", "#000000"};
+    return colours[class % PLA_COUNT(colours)];
+}
+
+void pla_svg_shape(struct pla_svg *svg, size_t class, struct pla_point pixel, double radius)
+{
+    static const struct {
+        size_t corners;
+        struct pla_point at[12];
+    } polygons[] = {
+        {3, {{0, -1.35}, {1.2, 0.8}, {-1.2, 0.8}}},
+        {4, {{-0.9, -0.9}, {0.9, -0.9}, {0.9, 0.9}, {-0.9, 0.9}}},
+        {4, {{0, -1.3}, {1.1, 0}, {0, 1.3}, {-1.1, 0}}},
+        {3, {{0, 1.35}, {1.2, -0.8}, {-1.2, -0.8}}},
+        {8,
+         {{0, -1.5},
+          {0.45, -0.45},
+          {1.5, 0},
+          {0.45, 0.45},
+          {0, 1.5},
+          {-0.45, 0.45},
+          {-1.5, 0},
+          {-0.45, -0.45}}},
+    };
+    const size_t kind = class % (PLA_COUNT(polygons) + 1);
+    if (kind == 0) {
+        pla_put_format(svg->text, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\"/>\n", pixel.x,
+                       pixel.y, radius);
+        return;
+    }
+    pla_put_string(svg->text, "<polygon points=\"");
+    for (size_t k = 0; k < polygons[kind - 1].corners; k++) {
+        const struct pla_point corner = polygons[kind - 1].at[k];
+        pla_put_format(svg->text, "%s%.1f,%.1f", k ? " " : "", pixel.x + radius * corner.x,
+                       pixel.y + radius * corner.y);
+    }
+    pla_put_string(svg->text, "\"/>\n");
+}
+
+/* Any bytes as character data, with an ellipsis after `most` columns. */
+static void put_words(struct pla_text *text, struct pla_span words, size_t most)
+{
+    for (size_t columns = 0; words.size;) {
+        const struct pla_span glyph = pla_take_glyph(&words);
+        /* Characters of three bytes or more are mostly East Asian, and twice as wide. */
+        columns += glyph.size > 2 ? 2 : 1;
+        if (columns >= most && words.size) {
+            pla_put_string(text, "\xe2\x80\xa6");
+            return;
+        }
+        const char c = glyph.bytes[0];
+        pla_put(text, c == '<'   ? pla_span_of("&lt;")
+                      : c == '>' ? pla_span_of("&gt;")
+                      : c == '&' ? pla_span_of("&amp;")
+                                 : glyph);
+    }
+}
+
+static void put_text(struct pla_svg *svg, double x, double y, const char *attributes,
+                     struct pla_span words, size_t most)
+{
+    pla_put_format(svg->text, "<text x=\"%.2f\" y=\"%.2f\"%s>", x, y, attributes);
+    put_words(svg->text, words, most);
+    pla_put_string(svg->text, "</text>\n");
+}
+
+void pla_svg_caption(struct pla_svg *svg, struct pla_span words)
+{
+    put_text(svg, PLA_AREA_LEFT, PLA_AREA_TOP - 11, " class=\"caption\" font-size=\"15\"", words,
+             100);
+}
+
+struct pla_point pla_svg_legend(struct pla_svg *svg, const char *words)
+{
+    const struct pla_point symbol = {RIGHT + 26, PLA_AREA_TOP + 12 + 23 * svg->legend_lines++};
+    put_text(svg, symbol.x + 20, symbol.y + 5, "", pla_span_of(words), 19);
+    return symbol;
+}
+
+static struct pla_ticks x_ticks(const struct pla_figure *figure)
+{
+    return pla_ticks_of(&figure->x, 11);
+}
+
+/* At the same spacing in pixels, so that equal scales get equal steps. */
+static struct pla_ticks y_ticks(const struct pla_figure *figure)
+{
+    return pla_ticks_of(&figure->y, 11.0 * PLA_AREA_HEIGHT / PLA_AREA_WIDTH);
+}
+
+static void put_grid(struct pla_svg *svg)
+{
+    const struct pla_figure *const figure = svg->figure;
+    const struct pla_ticks across = x_ticks(figure), up = y_ticks(figure);
+    pla_put_string(svg->text, "<path stroke=\"#e6e6e6\" d=\"M0 0");
+    for (size_t k = 0; k < across.count; k++)
+        pla_put_format(svg->text, "M%.2f %dV%d",
+                       pla_pixel_of(figure, (struct pla_point){across.values[k], 0}).x,
+                       PLA_AREA_TOP, BOTTOM);
+    for (size_t k = 0; k < up.count; k++)
+        pla_put_format(svg->text, "M%d %.2fH%d", PLA_AREA_LEFT,
+                       pla_pixel_of(figure, (struct pla_point){0, up.values[k]}).y, RIGHT);
+    pla_put_string(svg->text, "\"/>\n");
+}
+
+void pla_svg_begin(struct pla_svg *svg)
+{
+    const struct pla_figure *const figure = svg->figure;
+    int height = NOTES_TOP - 8;
+    for (size_t i = 0; i < figure->notes.size; i++)
+        height += figure->notes.bytes[i] == '\n' ? LINE_HEIGHT : 0;
+    pla_put_format(
+        svg->text,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d "
+        "%d\" "
+        "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"14\" fill=\"" PLA_INK "\">\n"
+        "<clipPath id=\"area\"><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/></clipPath>\n"
+        "<rect width=\"%d\" height=\"%d\" fill=\"white\"/>\n",
+        WIDTH, height, WIDTH, height, PLA_AREA_LEFT, PLA_AREA_TOP, PLA_AREA_WIDTH, PLA_AREA_HEIGHT,
+        WIDTH, height);
+    if (figure->title)
+        put_text(svg, PLA_AREA_LEFT, 28, " font-size=\"19\" font-weight=\"bold\"",
+                 pla_span_of(figure->title), 70);
+    put_grid(svg);
+}
+
+void pla_svg_end(struct pla_svg *svg)
+{
+    const struct pla_figure *const figure = svg->figure;
+    const struct pla_ticks across = x_ticks(figure), up = y_ticks(figure);
+    pla_put_format(
+        svg->text,
+        "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"none\" stroke=\"#777777\"/>\n",
+        PLA_AREA_LEFT, PLA_AREA_TOP, PLA_AREA_WIDTH, PLA_AREA_HEIGHT);
+    for (size_t k = 0; k < across.count; k++)
+        put_text(svg, pla_pixel_of(figure, (struct pla_point){across.values[k], 0}).x, BOTTOM + 20,
+                 " class=\"x-tick\" text-anchor=\"middle\"", pla_span_of(across.texts[k]), 32);
+    size_t longest = 0;
+    for (size_t k = 0; k < up.count; k++)
+        longest = PLA_MAX(longest, strlen(up.texts[k]));
+    for (size_t k = 0; k < up.count; k++)
+        put_text(svg, PLA_AREA_LEFT - 7,
+                 pla_pixel_of(figure, (struct pla_point){0, up.values[k]}).y,
+                 longest > 6 ? " class=\"y-tick\" dy=\"3\" text-anchor=\"end\" font-size=\"9\""
+                             : " class=\"y-tick\" dy=\"5\" text-anchor=\"end\"",
+                 pla_span_of(up.texts[k]), 32);
+    put_text(svg, MIDDLE, BOTTOM + 46, " text-anchor=\"middle\" font-size=\"16\"",
+             pla_span_of(figure->x.name), 70);
+    if (figure->y.name)
+        put_text(svg, -(PLA_AREA_TOP + BOTTOM) / 2.0, longest > 4 ? 18 : 32,
+                 " text-anchor=\"middle\" font-size=\"16\" transform=\"rotate(-90)\"",
+                 pla_span_of(figure->y.name), 56);
+    struct pla_span notes = pla_text_span(&figure->notes);
+    for (int y = NOTES_TOP; notes.size; y += LINE_HEIGHT) {
+        const size_t size =
+            (size_t)((const char *)memchr(notes.bytes, '\n', notes.size) - notes.bytes);
+        put_text(svg, PLA_AREA_LEFT, y, " font-size=\"13\" fill=\"#555555\"",
+                 (struct pla_span){notes.bytes, size}, 125);
+        notes = pla_after(notes, size + 1);
+    }
+    pla_put_string(svg->text, "</svg>\n");
+}

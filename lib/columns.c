@@ -1,0 +1,143 @@
+/* The options that choose columns, and the role that they give each one. */
+#include <stdio.h>
+
+#include "table.h"
+
+static struct pla_selection chosen = {.header = PLA_HEADER_DETECT};
+static struct pla_names excluded_lists;
+
+const struct pla_option pla_row_options[] = {
+    {'l', "label", "COL", PLA_STRING, &chosen.label,
+     "the label's column, by number or name (the last)"},
+    {'x', "exclude", "COLS", PLA_STRINGS, &excluded_lists,
+     "leave out these columns, as in 1,4-6,id"},
+    {0, "id", "COL", PLA_STRING, &chosen.id, "a column that names each row"},
+    {0, "weight", "COL", PLA_STRING, &chosen.weight, "a column that says how much each row counts"},
+    {0, "header", "yes|no", PLA_CHOICE, &chosen.header,
+     "whether a line names the columns (detected)"},
+    {0},
+};
+
+static const char *parse_place(const char *text, size_t *place)
+{
+    char *end;
+    if (!pla_is_digit(*text))
+        return text;
+    *place = strtoul(text, &end, 10);
+    return end;
+}
+
+bool pla_parse_range(const char *item, struct pla_range *range)
+{
+    *range = (struct pla_range){1, SIZE_MAX};
+    const char *rest = parse_place(item, &range->first);
+    if (*rest == '-')
+        rest = parse_place(rest + 1, &range->last);
+    else
+        range->last = range->first;
+    return !*rest && strpbrk(item, "0123456789");
+}
+
+static void check_item(const char *item, const char *option, bool single)
+{
+    struct pla_range range;
+    if (item &&
+        (!*item || (pla_parse_range(item, &range) && (!range.first || range.last < range.first ||
+                                                      (single && range.last != range.first)))))
+        pla_usage_error("--%s takes %s, not \"%s\"", option,
+                        single ? "a column's name or its number from 1"
+                               : "names, numbers from 1 and rising ranges",
+                        PLA_SHOW_STRING(item));
+}
+
+struct pla_reader pla_reader_for(struct pla_operands files)
+{
+    for (size_t i = 0; i < excluded_lists.count; i++)
+        pla_names_parse(&chosen.excluded, pla_span_of(excluded_lists.items[i]), ',');
+    for (size_t i = 0; i < chosen.excluded.count; i++)
+        check_item(chosen.excluded.items[i], "exclude", false);
+    check_item(chosen.label, "label", true);
+    check_item(chosen.id, "id", true);
+    check_item(chosen.weight, "weight", true);
+    for (size_t i = 0; i < PLA_MAX(files.count, 1); i++)
+        pla_declare_input(files.count ? files.items[i] : "-");
+    return (struct pla_reader){.files = files, .selection = chosen};
+}
+
+static char fault[PLA_MESSAGE_ROOM];
+#define FAULT(...) (snprintf(fault, sizeof fault, __VA_ARGS__), fault)
+
+/* A number is a place where the rows have one, so "2019" can still name a column. */
+const char *pla_find_columns(const char *item, size_t count, const struct pla_names *header,
+                             struct pla_range *found)
+{
+    struct pla_range range;
+    const bool numeric = pla_parse_range(item, &range);
+    if (numeric && range.last == SIZE_MAX)
+        range.last = PLA_MAX(count, range.first);
+    *found = (struct pla_range){range.first - 1, range.last - 1};
+    if (numeric && range.first && range.first <= range.last && range.last <= count)
+        return NULL;
+    found->first = found->last = pla_names_find(header, item, 0);
+    if (found->first != PLA_NONE) {
+        const size_t twin = pla_names_find(header, item, found->first + 1);
+        return twin == PLA_NONE ? NULL
+                                : FAULT("columns %zu and %zu are both named \"%s\"; give a number",
+                                        found->first + 1, twin + 1, PLA_SHOW_STRING(item));
+    }
+    if (numeric)
+        return FAULT("there is no column %zu: the row has %zu", range.last, count);
+    return FAULT("no column is named \"%s\"; %s%s", PLA_SHOW_STRING(item),
+                 header->count ? "the names are " : "there is no header, so give its number",
+                 PLA_SHOW_NAMES(header));
+}
+
+const char *pla_assign_roles(struct pla_columns *columns, size_t count,
+                             const struct pla_selection *selection, const struct pla_names *header)
+{
+    free(columns->roles);
+    uint8_t *const roles = columns->roles = pla_allocate(count, 1);
+    columns->count = count;
+    struct pla_range found;
+    for (size_t i = 0; i < selection->excluded.count; i++) {
+        if (pla_find_columns(selection->excluded.items[i], count, header, &found))
+            return fault;
+        memset(roles + found.first, PLA_EXCLUDED, found.last - found.first + 1);
+    }
+    const char *const items[] = {selection->id, selection->weight, selection->label};
+    size_t *const places[] = {&columns->id, &columns->weight, &columns->label};
+    for (size_t i = 0; i < PLA_COUNT(items); i++) {
+        if (items[i] && pla_find_columns(items[i], count, header, &found))
+            return fault;
+        *places[i] = items[i] ? found.first : PLA_NONE;
+        if (items[i] && places[i] != &columns->label)
+            roles[found.first] = PLA_EXCLUDED;
+    }
+    if (selection->label && roles[columns->label] == PLA_EXCLUDED)
+        return FAULT("column %zu is the label, but it is left out", columns->label + 1);
+    /* A first column with no name holds row names, as R and pandas write them. */
+    if (header->count > 1 && !*header->items[0])
+        roles[0] = PLA_EXCLUDED;
+    while (!selection->label && count && columns->label == PLA_NONE)
+        columns->label = roles[--count] == PLA_EXCLUDED ? PLA_NONE : count;
+    if (columns->label == PLA_NONE)
+        return FAULT("-x leaves no column");
+    roles[columns->label] = PLA_LABEL;
+    pla_list_features(columns);
+    return NULL;
+}
+
+void pla_list_features(struct pla_columns *columns)
+{
+    size_t room = columns->features = columns->run_count = 0;
+    for (size_t k = 0; k < columns->count; k++) {
+        if (columns->roles[k] != PLA_FEATURE)
+            continue;
+        if (k == 0 || columns->roles[k - 1] != PLA_FEATURE) {
+            PLA_RESERVE(columns->runs, room, columns->run_count + 1);
+            columns->runs[columns->run_count++].first = k;
+        }
+        columns->runs[columns->run_count - 1].last = k;
+        columns->features++;
+    }
+}

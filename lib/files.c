@@ -1,0 +1,148 @@
+/* The files that options name. No slip may cost the user an input, or a good file from before. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "output.h"
+
+enum { MOST_FILES = 4 };
+
+static struct pla_output *files[MOST_FILES];
+static const char *options[MOST_FILES];
+static size_t file_count;
+
+static bool is_same_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+    return S_ISREG(file->st_mode) && !stat(path, &other) && file->st_dev == other.st_dev &&
+           file->st_ino == other.st_ino;
+}
+
+/* Devices and pipes are written as they are, with no draft. */
+static bool needs_draft(const char *path)
+{
+    struct stat file;
+    return !pla_begins(pla_span_of(path), "/dev/std") &&
+           !pla_begins(pla_span_of(path), "/dev/fd/") &&
+           (stat(path, &file) || S_ISREG(file.st_mode));
+}
+
+/* Looks for a mark in the leading comments and the line after them. */
+static bool is_of_its_kind(const struct pla_output *output)
+{
+    FILE *const file = fopen(output->name, "r");
+    if (!file)
+        return errno == ENOENT;
+    char *line = NULL;
+    size_t room = 0;
+    bool found = true, is_comment = true;
+    while (is_comment && getline(&line, &room, file) > 0) {
+        found = !output->marks && getc(file) == EOF;
+        struct pla_span mark;
+        for (size_t k = 0; output->marks && (mark = pla_choice_at(output->marks, k)).size; k++)
+            found |= memmem(line, strlen(line), mark.bytes, mark.size) != NULL;
+        found |= pla_begins(pla_span_of(line), "! pla");
+        is_comment = !found && line[0] == '#';
+    }
+    free(line);
+    fclose(file);
+    return found;
+}
+
+void pla_declare_output(struct pla_output *output, const char *option)
+{
+    const char *const path = output->name;
+    struct stat file;
+    if (strcmp(path, "-") == 0)
+        return;
+    if (getenv("PLA_READ_ONLY"))
+        pla_usage_error("--%s would write a file, which a filter in --through must not do", option);
+    if (!fstat(STDOUT_FILENO, &file) && is_same_file(&file, path))
+        pla_usage_error("--%s names the file that standard output goes to; choose another", option);
+    for (size_t i = 0; i < file_count; i++)
+        if (stat(path, &file) ? strcmp(path, files[i]->name) == 0
+                              : is_same_file(&file, files[i]->name))
+            pla_usage_error("--%s and --%s name the same file; choose another", options[i], option);
+    if (needs_draft(path) && !is_of_its_kind(output))
+        pla_usage_error("--%s would overwrite %s, which is not %s; choose another file, or remove "
+                        "this one first",
+                        option, PLA_SHOW_STRING(path), output->kind);
+    options[file_count] = option;
+    files[file_count++] = output;
+}
+
+void pla_declare_input(const char *path)
+{
+    static bool stdin_taken;
+    const bool standard = strcmp(path, "-") == 0;
+    if (standard && stdin_taken)
+        pla_usage_error(
+            "standard input can be read only once; name a file for the rows or the model");
+    stdin_taken |= standard;
+    struct stat input, output;
+    if (standard ? fstat(STDIN_FILENO, &input) : stat(path, &input))
+        return;
+    const char *const name = standard ? "standard input" : PLA_SHOW_STRING(path);
+    if (S_ISREG(input.st_mode) && !fstat(STDOUT_FILENO, &output) && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino) {
+        pla_stdout.is_open = false;
+        pla_usage_error("the output goes to %s, which is an input; write to another file", name);
+    }
+    for (size_t i = 0; i < file_count; i++)
+        if (is_same_file(&input, files[i]->name))
+            pla_usage_error("--%s would overwrite %s, which is an input; choose another file",
+                            options[i], name);
+}
+
+/* The draft lies beside the file, or beside the one that it links to, and has its permissions. */
+static int open_draft(struct pla_output *output)
+{
+    struct stat file;
+    struct pla_text draft = {0};
+    output->path = realpath(output->name, NULL);
+    const bool exists = output->path && !stat(output->path, &file);
+    if (exists && access(output->path, W_OK))
+        return -1;
+    if (!output->path)
+        output->path = pla_string_of(pla_span_of(output->name));
+    pla_put_format(&draft, "%s.%ld.part", output->path, (long)getpid());
+    const int fd = open(draft.bytes, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                        exists ? file.st_mode & 0777 : 0666);
+    output->draft = fd < 0 ? NULL : draft.bytes;
+    return fd >= 0 && exists && fchmod(fd, file.st_mode & 0777) ? -1 : fd;
+}
+
+struct pla_output *pla_create(struct pla_output *output)
+{
+    if (!output->name || strcmp(output->name, "-") == 0)
+        return output->name ? &pla_stdout : NULL;
+    output->fd = needs_draft(output->name) ? open_draft(output)
+                                           : open(output->name, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (output->fd < 0)
+        pla_die_of_writing(output, errno);
+    output->is_open = true;
+    return output;
+}
+
+void pla_close_files(void)
+{
+    for (size_t i = 0; i < file_count; i++)
+        if (files[i]->is_open)
+            pla_close(files[i]);
+}
+
+void pla_keep_whole_drafts(void)
+{
+    for (size_t i = 0; i < file_count; i++)
+        if (files[i]->draft && files[i]->is_whole && rename(files[i]->draft, files[i]->path))
+            pla_die_of_writing(files[i], errno);
+}
+
+void pla_remove_drafts(void)
+{
+    for (size_t i = 0; i < file_count; i++)
+        if (files[i]->draft)
+            unlink(files[i]->draft);
+}

@@ -1,0 +1,134 @@
+/* The end of stage 2: every record is accounted for, as a row, a line to skip, or a fault. */
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "table.h"
+
+bool pla_refuse(struct pla_block *block, const struct pla_record *record, const char *format, ...)
+{
+    PLA_FORMAT_INTO(block->fault, format);
+    block->faulty = record;
+    block->matrix.count = PLA_MIN(block->matrix.count, (size_t)(record - block->rows));
+    return false;
+}
+
+bool pla_is_failure(struct pla_span line, char message[PLA_MESSAGE_ROOM])
+{
+    if (!pla_begins(line, "! pla") && !pla_same(line, pla_span_of("!")))
+        return false;
+    /* The earlier stage's message is longer than pla_show would allow. */
+    snprintf(message, PLA_MESSAGE_ROOM, "an earlier stage failed:%.*s",
+             (int)PLA_MIN(line.size - 1, PLA_MESSAGE_ROOM), line.bytes + 1);
+    pla_hide_controls(message, strlen(message), "");
+    return true;
+}
+
+static bool repeats_title(const struct pla_dialect *dialect, const struct pla_cells *cells,
+                          const struct pla_record *record)
+{
+    for (size_t i = 0; i < dialect->titles.count; i++) {
+        const struct pla_span line = pla_record_text(cells, record);
+        const char *const title = dialect->titles.items[i];
+        if (line.size && *title == *line.bytes && pla_same(line, pla_span_of(title)))
+            return true;
+    }
+    return false;
+}
+
+/* Only where the first column holds names or labels can a row begin as a comment does. */
+static bool may_be_row(const struct pla_reader *reader, const struct pla_block *block,
+                       const struct pla_record *record, struct pla_span line)
+{
+    const struct pla_columns *const columns = &reader->columns;
+    if (reader->schema.sparse || columns->count < 2 || !strchr("#%@", *line.bytes) ||
+        pla_begins(line, "# ") || reader->dialect.syntax.comment == '%')
+        return false;
+    if (reader->wants == PLA_WORDS)
+        return record->count == columns->count;
+    return columns->roles[0] != PLA_FEATURE &&
+           pla_has_numeric_features(columns, &block->cells, record);
+}
+
+/* Cells past the width must be empty. */
+static bool check_width(const struct pla_reader *reader, struct pla_block *block,
+                        const struct pla_record *record, struct pla_span line)
+{
+    const size_t width = reader->columns.count;
+    const size_t count =
+        record->count <= width ? record->count : PLA_MAX(width, pla_filled(&block->cells, record));
+    return reader->schema.sparse || count == width ||
+           pla_refuse(block, record,
+                      "the row has %zu column%s, but line %" PRIu64 " has %zu: \"%s\"; %s", count,
+                      count == 1 ? "" : "s", reader->dialect.first_line, width, PLA_SHOW(line),
+                      width == 1      ? "if the rows are sparse, add the pair 1:0 to the first"
+                      : count < width ? "look for a missing cell or another separator"
+                                      : "look for a stray separator, a label that needs quotes, or "
+                                        "a title that needs a \"#\"");
+}
+
+/* Returns true for a row. Otherwise the record is skipped, or it has been refused. */
+static bool is_row(const struct pla_reader *reader, struct pla_block *block,
+                   const struct pla_record *record)
+{
+    const struct pla_span line = pla_record_text(&block->cells, record);
+    char failure[PLA_MESSAGE_ROOM];
+    if (pla_is_failure(line, failure))
+        return pla_refuse(block, record, "%s", failure);
+    if (pla_begins(line, "!") && reader->wants != PLA_WORDS)
+        return pla_refuse(block, record, "an earlier stage failed: this line begins with \"!\"");
+    if (pla_is_comment(line)) {
+        if (!line.size || !may_be_row(reader, block, record, line))
+            return false;
+        if (reader->wants != PLA_WORDS)
+            return pla_refuse(block, record,
+                              "cannot tell whether \"%s\" is a comment or a row; begin a comment "
+                              "with \"# \", or quote the first cell of a row",
+                              PLA_SHOW(line));
+    }
+    /* Titles come again where files were joined. */
+    if (repeats_title(&reader->dialect, &block->cells, record))
+        return reader->dialect.header_is_like_row &&
+               pla_refuse(
+                   block, record,
+                   "cannot tell whether \"%s\" is the header again or a row; name files one by "
+                   "one instead of joining them, or remove the header and leave out --header yes",
+                   PLA_SHOW(line));
+    if (record->open_quote)
+        return pla_refuse(block, record, "a quote is not closed in \"%s\"", PLA_SHOW(line));
+    return check_width(reader, block, record, line);
+}
+
+/* Nearly every record is told to be a row by its first byte and its width. */
+static bool is_surely_row(const struct pla_reader *reader, const struct pla_cells *cells,
+                          const struct pla_record *record)
+{
+    const unsigned char first = (unsigned char)cells->text[record->start];
+    return first >= '+' && first != ',' && first != ';' && first != '@' && !record->open_quote &&
+           (record->count == reader->columns.count || reader->schema.sparse) &&
+           !repeats_title(&reader->dialect, cells, record);
+}
+
+/* The rows close up over the records that were skipped. */
+static void keep(struct pla_block *block, const struct pla_record *record)
+{
+    struct pla_record *const row = &block->rows[block->matrix.count++];
+    if (row != record)
+        *row = *record;
+}
+
+const struct pla_record *pla_gather_rows(const struct pla_reader *reader, struct pla_block *block)
+{
+    const struct pla_cells *const cells = &block->cells;
+    struct pla_span names;
+    block->rows = cells->records + block->next_record;
+    block->matrix.count = 0;
+    while (block->next_record < cells->record_count && !block->faulty) {
+        const struct pla_record *const record = &cells->records[block->next_record++];
+        if (is_surely_row(reader, cells, record) || is_row(reader, block, record))
+            keep(block, record);
+        else if (pla_comment_value(pla_record_text(cells, record), "columns", &names))
+            return record;
+    }
+    return NULL;
+}

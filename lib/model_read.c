@@ -1,0 +1,266 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "model.h"
+#include "perceptron.h"
+#include "table.h"
+
+enum { KNOWN_FORMAT = 1 };
+
+struct parser {
+    struct pla_models *models;
+    struct pla_input input;
+    uint64_t line;
+    struct pla_block block;   /* holds one line's cells */
+    struct pla_schema stated; /* by the comments since the last model */
+    bool has_comments, is_scaling;
+    size_t vectors_read; /* of the current model */
+};
+
+#define REFUSE(parser, ...) pla_die_at((parser)->input.name, (parser)->line, __VA_ARGS__)
+
+static void forget_comments(struct parser *parser)
+{
+    pla_names_free(&parser->stated.labels);
+    pla_names_free(&parser->stated.names);
+    free(parser->stated.history);
+    parser->stated = (struct pla_schema){.biased = !parser->models->scaling, .bias = 1};
+    parser->has_comments = parser->is_scaling = false;
+}
+
+static void read_comment(struct parser *parser, struct pla_span line)
+{
+    struct pla_schema *const stated = &parser->stated;
+    struct pla_span value;
+    double number;
+    if (pla_comment_value(line, "format", &value) &&
+        (!pla_parse_number(value, '.', &number) || number != KNOWN_FORMAT))
+        REFUSE(parser,
+               "the file has format \"%s\", and this version knows only format %d; a newer pla is "
+               "needed",
+               PLA_SHOW(value), KNOWN_FORMAT);
+    if (pla_comment_value(line, "rows", &value) && pla_among(value, "inseparable support"))
+        REFUSE(parser, "these are %s rows from plamargin, not a model", PLA_SHOW(value));
+    if (pla_comment_value(line, "labels", &value)) {
+        const char *const fault = pla_parse_labels(&stated->labels, value, PLA_BLANKS);
+        if (fault)
+            REFUSE(parser, "%s", fault);
+    } else if (pla_comment_value(line, "bias", &value)) {
+        stated->biased = !pla_among(value, "none");
+        if (stated->biased &&
+            !(pla_parse_number(value, '.', &stated->bias) && isfinite(stated->bias)))
+            REFUSE(parser, "the bias must be a number or \"none\", not \"%s\"", PLA_SHOW(value));
+    } else if (pla_comment_value(line, "columns", &value)) {
+        pla_names_free(&stated->names);
+        pla_names_parse(&stated->names, value, PLA_BLANKS);
+    } else if (pla_comment_value(line, "filters", &value)) {
+        free(stated->history);
+        stated->history = pla_string_of(pla_among(value, "none") ? pla_span_of("") : value);
+    } else if (pla_comment_value(line, "scaling", &value)) {
+        parser->is_scaling = true;
+    } else {
+        return;
+    }
+    parser->has_comments = true;
+    if (parser->vectors_read)
+        REFUSE(parser, "the model before this line has %zu of its %zu lines; it was cut short",
+               parser->vectors_read, parser->models->vectors);
+}
+
+static void check_same_schema(const struct parser *parser)
+{
+    const struct pla_schema *const first = &parser->models->schema, *const now = &parser->stated;
+    if (!pla_names_equal(&first->labels, &now->labels))
+        REFUSE(parser, "this model's labels (%s) differ from the first model's (%s)",
+               PLA_SHOW_NAMES(&now->labels), PLA_SHOW_NAMES(&first->labels));
+    if (first->biased != now->biased || (first->biased && first->bias != now->bias))
+        REFUSE(parser, "this model's bias differs from the first model's; their rows went through "
+                       "plaaug differently");
+    const size_t k = pla_names_differ(&first->names, &now->names);
+    if (k != PLA_NONE)
+        REFUSE(parser, "this model has the column \"%s\" where the first model has \"%s\"",
+               PLA_SHOW_STRING(now->names.items[k]), PLA_SHOW_STRING(first->names.items[k]));
+    if (first->history && now->history && strcmp(first->history, now->history) != 0)
+        REFUSE(parser, "this model's rows went through %s, but the first model's through %s",
+               PLA_SHOW_HISTORY(now->history), PLA_SHOW_HISTORY(first->history));
+}
+
+/* `comment` is the rest of its first line, which in a trace is "# epoch E row N". */
+static void begin_model(struct parser *parser, const char *comment)
+{
+    struct pla_models *const models = parser->models;
+    struct pla_step step = {0};
+    /* NOLINTNEXTLINE(cert-err34-c): a number out of range only spoils a caption. */
+    const bool traced =
+        sscanf(comment, "# epoch %19" SCNu64 " row %19" SCNu64, &step.epoch, &step.row) == 2;
+    const size_t place = models->consume ? 0 : models->count;
+    PLA_RESERVE(models->steps, models->steps_room, place + 1);
+    models->steps[place] = step;
+    if (models->count && !parser->has_comments && (!models->self_stating || step.epoch))
+        return;
+    if (parser->is_scaling != models->scaling)
+        REFUSE(parser, "%s",
+               models->scaling ? "this is not a scaling; plascale --save makes one"
+                               : "this is a scaling, not a model; platrain makes a model");
+    const bool labels_stated = parser->stated.labels.count > 0;
+    if (!labels_stated)
+        pla_names_parse(&parser->stated.labels, pla_span_of("-1 1"), PLA_BLANKS);
+    if (models->count) {
+        check_same_schema(parser);
+    } else {
+        models->schema = parser->stated;
+        parser->stated = (struct pla_schema){0};
+        models->labels_stated = labels_stated;
+        models->traced = traced;
+        models->vectors = models->scaling ? 2 : pla_vectors_for(models->schema.labels.count);
+    }
+    forget_comments(parser);
+}
+
+static size_t read_dense(struct parser *parser, double *values, uint32_t *columns)
+{
+    struct pla_models *const models = parser->models;
+    struct pla_schema *const schema = &models->schema;
+    const struct pla_cells *const cells = &parser->block.cells;
+    const size_t size = pla_filled(cells, cells->records);
+    for (uint32_t k = 0; k < size; k++) {
+        if (isnan(values[k] = parser->block.numbers[k]) || cells->text[cells->ends[k]] == ':')
+            REFUSE(parser, "column %u: \"%s\" is not a weight; is this file a model?", k + 1,
+                   PLA_SHOW(pla_cell(cells, k)));
+        columns[k] = schema->sparse ? pla_indexes_add(&schema->indexes, k + !schema->biased) : k;
+    }
+    if (models->dense_width && size != models->dense_width)
+        REFUSE(parser, "this line has %zu weights, but the first has %zu", size,
+               models->dense_width);
+    if (schema->names.count && size != schema->names.count)
+        REFUSE(parser, "there are %zu weights for %zu named columns; is this file a model?", size,
+               schema->names.count);
+    return models->dense_width = size;
+}
+
+static size_t read_sparse(struct parser *parser, double *values, uint32_t *columns)
+{
+    struct pla_schema *const schema = &parser->models->schema;
+    struct pla_block *const block = &parser->block;
+    if (!schema->sparse)
+        pla_copy_indexes(&schema->indexes, schema);
+    schema->sparse = true;
+    block->rows = block->cells.records;
+    if (!pla_take_pairs(block, block->rows, 0, columns, values))
+        REFUSE(parser, "%s", block->fault);
+    for (size_t k = 0; k < block->cells.count / 2; k++)
+        columns[k] = pla_indexes_add(&schema->indexes, columns[k]);
+    return block->cells.count / 2;
+}
+
+/* Weights are apart by blanks, or by commas as an editor or NumPy may save them. */
+static void split_weights(struct pla_block *block, struct pla_span line)
+{
+    struct pla_cells *const cells = &block->cells;
+    double first;
+    pla_split_line(cells, line, PLA_PAIRS);
+    if (pla_holds(pla_cell(cells, 0), ',') &&
+        (cells->count == 1 || !pla_cell_number(pla_cell(cells, 0), &first)))
+        pla_split_line(cells, line, ',');
+    PLA_RESERVE(block->numbers, block->numbers_room, cells->count);
+    for (size_t k = 0; k < cells->count; k++)
+        if (!pla_cell_number(pla_cell(cells, k), &block->numbers[k]) || isinf(block->numbers[k]))
+            block->numbers[k] = NAN;
+}
+
+static void read_vector(struct parser *parser, struct pla_span line)
+{
+    struct pla_models *const models = parser->models;
+    const struct pla_cells *const cells = &parser->block.cells;
+    split_weights(&parser->block, line);
+    if (!parser->vectors_read)
+        begin_model(parser, cells->text + cells->records->comment);
+    const size_t row = models->weights.count, from = row ? models->starts[row] : 0;
+    PLA_RESERVE(models->values, models->values_room, from + cells->count);
+    PLA_RESERVE(models->columns, models->columns_room, from + cells->count);
+    PLA_RESERVE(models->starts, models->starts_room, row + 2);
+    const size_t size = (cells->text[cells->ends[0]] == ':' ? read_sparse : read_dense)(
+        parser, models->values + from, models->columns + from);
+    if (!size)
+        REFUSE(parser, "the line holds no weights");
+    models->starts[row] = from;
+    models->starts[row + 1] = from + size;
+    models->schema.width = models->schema.sparse ? models->schema.indexes.count : size;
+    models->weights = (struct pla_matrix){
+        row + 1, models->schema.width, true, models->values, models->columns, models->starts, NULL};
+    if (++parser->vectors_read < models->vectors)
+        return;
+    parser->vectors_read = 0;
+    models->count++;
+    if (models->consume) {
+        models->consume(models);
+        models->weights.count = 0;
+    }
+}
+
+static void read_lines(struct parser *parser, struct pla_span text)
+{
+    char failure[PLA_MESSAGE_ROOM];
+    while (text.size) {
+        const struct pla_span line = {
+            text.bytes, (size_t)((const char *)memchr(text.bytes, '\n', text.size) - text.bytes)};
+        text = pla_after(text, line.size + 1);
+        parser->line++;
+        if (pla_is_failure(line, failure))
+            REFUSE(parser, "%s", failure);
+        if (parser->input.unterminated)
+            REFUSE(parser, "there is no final newline, so the file seems cut short; if it is "
+                           "whole, add one with: echo >> FILE");
+        (pla_is_comment(line) ? read_comment : read_vector)(parser, line);
+    }
+}
+
+void pla_read_models(struct pla_models *models, const char *path)
+{
+    struct parser parser = {.models = models};
+    const size_t before = models->count;
+    forget_comments(&parser);
+    pla_declare_input(path);
+    pla_input_open(&parser.input, path);
+    while (pla_input_more(&parser.input)) {
+        const struct pla_span text = pla_input_lines(&parser.input);
+        pla_input_take(&parser.input, text.size, &parser.block.text);
+        read_lines(&parser, text);
+    }
+    pla_input_close(&parser.input, parser.line);
+    if (parser.vectors_read || parser.has_comments)
+        REFUSE(&parser, "the file ends before its last line of weights; it was cut short");
+    if (models->count == before)
+        pla_die("%s: the file is empty: there is no %s in it", PLA_SHOW_STRING(parser.input.name),
+                models->scaling ? "scaling" : "model");
+    pla_block_free(&parser.block);
+}
+
+void pla_read_model(struct pla_models *models, const char *path)
+{
+    pla_read_models(models, path);
+    if (models->count > 1)
+        pla_die("%s: the file holds %zu %s", PLA_SHOW_STRING(path), models->count,
+                models->scaling ? "scalings"
+                                : "models where one is needed; plamix gives their mean");
+}
+
+struct pla_weights pla_models_weights(const struct pla_models *models, const uint32_t *list,
+                                      size_t count, const struct pla_schema *rows)
+{
+    const struct pla_schema *const schema = &models->schema;
+    const size_t each = models->vectors, first = pla_first_index(schema);
+    struct pla_weights weights = pla_interleaved(count * each);
+    weights.values = pla_allocate_aligned(rows->width, weights.column_stride * sizeof(double));
+    for (size_t v = 0; v < weights.vectors; v++) {
+        const struct pla_row row =
+            pla_row_at(&models->weights, pla_listed(list, v / each) * each + v % each);
+        for (size_t k = 0; k < row.size; k++)
+            *pla_weight(&weights, v,
+                        rows->sparse ? row.columns[k]
+                                     : pla_index_at(schema, row.columns[k]) - first) =
+                row.values[k];
+    }
+    return weights;
+}

@@ -1,0 +1,87 @@
+#include <inttypes.h>
+#include <math.h>
+
+#include "model.h"
+#include "table.h"
+
+void pla_put_columns(struct pla_text *text, const struct pla_names *names, const char *label,
+                     const char *history)
+{
+    const bool has_history = history && *history;
+    if (!names->count && !has_history)
+        return;
+    pla_put_string(text, "# columns:");
+    pla_put_names(text, names);
+    if (label) {
+        pla_put_char(text, ' ');
+        pla_put_quoted(text, pla_span_of(label));
+    }
+    pla_put_format(text, "%s%s\n", has_history ? " # filters: " : "", has_history ? history : "");
+}
+
+void pla_put_model_comments(struct pla_text *text, const struct pla_schema *schema)
+{
+    const struct pla_names *const labels = &schema->labels;
+    if (labels->count != 2 || strcmp(labels->items[0], "-1") != 0 ||
+        strcmp(labels->items[1], "1") != 0) {
+        pla_put_string(text, "# labels:");
+        pla_put_names(text, labels);
+        pla_put_char(text, '\n');
+    }
+    if (!schema->biased) {
+        pla_put_string(text, "# bias: none\n");
+    } else if (schema->bias != 1) {
+        pla_put_string(text, "# bias: ");
+        pla_put_number(text, schema->bias);
+        pla_put_char(text, '\n');
+    }
+    pla_put_columns(text, &schema->names, NULL, NULL);
+    if (schema->history)
+        pla_put_format(text, "# filters: %s\n", *schema->history ? schema->history : "none");
+}
+
+/* A sparse line keeps its last weight even if 0, so that it is never empty and shows the width. */
+static bool put_vector(struct pla_text *text, const struct pla_schema *schema,
+                       const uint32_t *order, const struct pla_weights *weights, size_t vector)
+{
+    if (!schema->width)
+        pla_put_string(text, "1:0 ");
+    for (size_t k = 0; k < schema->width; k++) {
+        const size_t column = schema->sparse ? order[k] : k;
+        const uint32_t index = pla_index_at(schema, column);
+        const double weight = *pla_weight(weights, vector, column) + 0; /* -0 is 0 */
+        if (!isfinite(weight))
+            return false;
+        if (schema->sparse && weight == 0 && index > 0 && k + 1 < schema->width)
+            continue;
+        char *const out = pla_text_room(text, PLA_PAIR_LONGEST + PLA_NUMBER_ROOM);
+        text->size +=
+            (size_t)(pla_print_numbers(out, &weight, schema->sparse ? &index : NULL, 1) - out);
+    }
+    return true;
+}
+
+bool pla_put_weights(struct pla_text *text, const struct pla_schema *schema, const uint32_t *order,
+                     const struct pla_weights *weights, const struct pla_step *step)
+{
+    const size_t before = text->size;
+    for (size_t vector = 0; vector < weights->vectors; vector++) {
+        if (!put_vector(text, schema, order, weights, vector)) {
+            text->size = before;
+            return false;
+        }
+        if (step)
+            pla_put_format(text, "# epoch %" PRIu64 " row %" PRIu64 " ", step->epoch, step->row);
+        text->bytes[text->size - 1] = '\n';
+    }
+    return true;
+}
+
+void pla_write_model(const struct pla_schema *schema, const struct pla_weights *weights)
+{
+    uint32_t *order = pla_indexes_in_order(&schema->indexes);
+    pla_put_model_comments(&pla_stdout.text, schema);
+    if (!pla_put_weights(&pla_stdout.text, schema, order, weights, NULL))
+        pla_die("overflow: a weight is too large for a double");
+    free(order);
+}

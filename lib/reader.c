@@ -1,0 +1,268 @@
+/*
+ * Runs the stages over each file. Once the dialect is settled, blocks of lines are independent:
+ * each thread takes the next, converts it, lets the tool work on it, and delivers it in its turn.
+ */
+#include <inttypes.h>
+
+#include "table.h"
+
+enum { USUAL_BLOCK = 1 << 18, WORTH_THREADS = 1 << 18 };
+
+/* Keeps the names of the features, or checks them against those that came before. */
+static void take_names(struct pla_reader *reader, const struct pla_names *header,
+                       const char *history)
+{
+    struct pla_schema *const schema = &reader->schema;
+    const struct pla_columns *const columns = &reader->columns;
+    /* A line that no longer fits the rows, as after cut or awk, says nothing about them. */
+    if (schema->sparse ? !header->count && !history : header->count != columns->count)
+        return;
+    struct pla_names names = {0};
+    for (size_t k = 0; k < header->count; k++)
+        if (schema->sparse || columns->roles[k] == PLA_FEATURE)
+            pla_names_add(&names, pla_span_of(header->items[k]));
+    history = history ? history : "";
+    if (!schema->history) {
+        schema->names = names;
+        schema->history = pla_string_of(pla_span_of(history));
+        if (!schema->sparse && columns->label != PLA_NONE)
+            reader->label_name = pla_string_of(pla_span_of(header->items[columns->label]));
+        if (reader->named)
+            reader->named(reader);
+        return;
+    }
+    const size_t k = pla_names_differ(&names, &schema->names);
+    if (k != PLA_NONE && reader->wants != PLA_WORDS)
+        PLA_DIE_HERE(reader,
+                     "the columns differ: \"%s\" stands where earlier rows had \"%s\"; put them in "
+                     "the same order, with the same names",
+                     PLA_SHOW_STRING(names.items[k]), PLA_SHOW_STRING(schema->names.items[k]));
+    if (strcmp(history, schema->history) != 0)
+        PLA_DIE_HERE(reader, "these rows went through %s, but the earlier ones through %s",
+                     PLA_SHOW_HISTORY(history), PLA_SHOW_HISTORY(schema->history));
+    pla_names_free(&names);
+}
+
+/* A "# columns:" line counts wherever it is, since shuf and sort move it. */
+static void take_names_line(struct pla_reader *reader, const struct pla_block *block,
+                            const struct pla_record *record)
+{
+    struct pla_span list;
+    struct pla_names names = {0};
+    char *history = NULL;
+    pla_comment_value(pla_record_text(&block->cells, record), "columns", &list);
+    pla_parse_columns(list, &names, &history);
+    reader->line = reader->lines + record->line + 1;
+    take_names(reader, &names, history);
+    pla_names_free(&names);
+    free(history);
+}
+
+/*
+ * Moves about `wanted` bytes of whole records to the block. Where a quoted cell may span lines,
+ * only splitting shows where a record ends, so it is done here. Returns their size, which is 0 at
+ * the end.
+ */
+static size_t take_text(struct pla_reader *reader, struct pla_block *block, size_t wanted,
+                        bool *is_split)
+{
+    struct pla_input *const input = &reader->input;
+    struct pla_syntax syntax = reader->dialect.syntax;
+    if (!pla_input_lines(input).size && !pla_input_more(input))
+        return 0;
+    for (;; wanted = SIZE_MAX) {
+        struct pla_span text = pla_input_lines(input);
+        const size_t all = text.size, least = PLA_MIN(wanted, all) - 1;
+        text.size =
+            (size_t)((const char *)memchr(text.bytes + least, '\n', all - least) + 1 - text.bytes);
+        syntax.more_to_come = (text.size < all || !input->ended) && text.size < PLA_LONGEST_QUOTED;
+        *is_split = (syntax.separator == ',' || syntax.separator == ';') && pla_holds(text, '"');
+        const size_t size =
+            *is_split ? PLA_KERNEL(pla_split)(&block->cells, text, syntax) : text.size;
+        if (size) {
+            pla_input_take(input, size, &block->text);
+            return size;
+        }
+        if (text.size == all)
+            (void)pla_input_more(input);
+    }
+}
+
+/* A word above a column of numbers was probably the label's name. */
+static void check_second_row(struct pla_reader *reader, const struct pla_block *block)
+{
+    reader->dialect.first_may_be_header = false;
+    if (reader->columns.label != PLA_NONE &&
+        pla_kind_of(pla_label_cell(reader, block, 0)) == PLA_NUMBER)
+        pla_ask_about_header(reader);
+}
+
+/* Takes the block's rows up to a fault or a line of names. Returns true if more may follow. */
+static bool pass_on_rows(struct pla_reader *reader, struct pla_block *block)
+{
+    const struct pla_record *const names = pla_gather_rows(reader, block);
+    pla_convert_rows(reader, block);
+    if (reader->dialect.first_may_be_header && block->number && block->matrix.count)
+        check_second_row(reader, block);
+    if (reader->work && block->matrix.count)
+        reader->work(reader, block);
+    pla_await_turn(&reader->turn, block->number);
+    if (reader->deliver && block->matrix.count)
+        reader->deliver(reader, block);
+    reader->total += block->matrix.count;
+    pla_write(&pla_stdout, pla_text_span(&block->output));
+    block->output.size = 0;
+    if (block->faulty)
+        pla_die_at(reader->input.name, reader->lines + block->faulty->line + 1, "%s", block->fault);
+    if (names)
+        take_names_line(reader, block, names);
+    return names;
+}
+
+/* Returns false at the end of the file. */
+static bool read_block(struct pla_reader *reader, struct pla_block *block, size_t wanted)
+{
+    const struct pla_dialect *const dialect = &reader->dialect;
+    bool is_split;
+    pthread_mutex_lock(&reader->reading);
+    const size_t size = take_text(reader, block, wanted, &is_split);
+    if (!size) {
+        pthread_mutex_unlock(&reader->reading);
+        return false;
+    }
+    const struct pla_span text = {block->text.bytes + PLA_PADDING, size};
+    const bool may_settle_mark =
+        !dialect->mark_is_sure && (pla_holds(text, '.') || pla_holds(text, ','));
+    block->number = reader->blocks++;
+    /* No number holds a newline, so until the mark is sure every fraction goes to the fallback. */
+    block->mark = (char)(dialect->mark_is_sure ? dialect->mark : '\n');
+    if (!may_settle_mark)
+        pthread_mutex_unlock(&reader->reading);
+
+    if (!is_split)
+        PLA_KERNEL(pla_split)(&block->cells, text, dialect->syntax);
+    pla_convert_cells(reader, block);
+    block->next_record = 0;
+    while (pass_on_rows(reader, block))
+        continue;
+    reader->lines += block->cells.lines;
+    /* Rows that are being typed come one at a time, and must not be written over. */
+    if (block->matrix.count > 1)
+        pla_progress("%" PRIu64 " rows read", reader->total);
+    pla_pass_turn(&reader->turn);
+    if (may_settle_mark)
+        pthread_mutex_unlock(&reader->reading);
+    return true;
+}
+
+void pla_block_free(struct pla_block *block)
+{
+    void *const arrays[] = {block->text.bytes, block->output.bytes, block->numbers, block->values,
+                            block->misses,     block->indexes,      block->starts};
+    for (size_t i = 0; i < PLA_COUNT(arrays); i++)
+        free(arrays[i]);
+    pla_cells_free(&block->cells);
+}
+
+static void read_rest(void *context, size_t job, size_t worker)
+{
+    (void)job;
+    struct pla_reader *const reader = context;
+    struct pla_block block = {.worker = worker};
+    while (read_block(reader, &block, reader->block_size))
+        continue;
+    pla_block_free(&block);
+}
+
+static void begin_sparse(struct pla_reader *reader)
+{
+    const struct pla_selection *const selection = &reader->selection;
+    struct pla_columns *const columns = &reader->columns;
+    if ((selection->label && strcmp(selection->label, "1") != 0) || selection->id ||
+        selection->weight)
+        PLA_DIE_HERE(reader,
+                     "a sparse row is a label and then pairs; leave out -l, --id and --weight");
+    free(columns->roles);
+    free(columns->runs);
+    *columns = (struct pla_columns){
+        .id = PLA_NONE, .weight = PLA_NONE, .run_count = selection->excluded.count};
+    columns->runs = pla_allocate(columns->run_count, sizeof *columns->runs);
+    for (size_t i = 0; i < columns->run_count; i++)
+        if (!pla_parse_range(selection->excluded.items[i], &columns->runs[i]))
+            PLA_DIE_HERE(reader, "sparse rows have no column named \"%s\"; give -x an index",
+                         PLA_SHOW_STRING(selection->excluded.items[i]));
+}
+
+void pla_make_label_a_feature(struct pla_reader *reader)
+{
+    struct pla_columns *const columns = &reader->columns;
+    if (!reader->schema.sparse) {
+        columns->roles[columns->label] = PLA_FEATURE;
+        pla_list_features(columns);
+    }
+    columns->label = PLA_NONE;
+}
+
+static void begin_file(struct pla_reader *reader)
+{
+    struct pla_schema *const schema = &reader->schema;
+    const bool sparse = reader->dialect.syntax.separator == PLA_PAIRS;
+    if (reader->total && schema->sparse != sparse)
+        PLA_DIE_HERE(reader, "sparse and dense files cannot be mixed");
+    schema->sparse = sparse;
+    if (sparse)
+        begin_sparse(reader);
+    if (reader->begin)
+        reader->begin(reader);
+    if (!sparse && reader->wants != PLA_WORDS) {
+        if (!reader->columns.features && reader->wants == PLA_VALUES)
+            PLA_DIE_HERE(reader,
+                         "the row has one column, and needs at least a feature and a label; "
+                         "columns are separated by blanks, tabs, commas or semicolons");
+        if (reader->total && reader->columns.features != schema->width)
+            PLA_DIE_HERE(reader,
+                         "the rows have %zu features, but those of the files before had %zu",
+                         reader->columns.features, schema->width);
+        schema->width = reader->columns.features;
+    }
+    take_names(reader, &reader->dialect.header, reader->dialect.history);
+}
+
+/* The first row goes alone, so that it is answered whatever the second one shows. */
+static void read_file(struct pla_reader *reader, size_t first_size)
+{
+    struct pla_block block = {0};
+    reader->turn.job = reader->blocks = 0;
+    begin_file(reader);
+    bool more = read_block(reader, &block, first_size);
+    while (more && (reader->input.total < WORTH_THREADS || reader->dialect.first_may_be_header))
+        more = read_block(reader, &block, reader->block_size);
+    pla_block_free(&block);
+    reader->input.chunk = reader->block_size;
+    if (more)
+        pla_parallel(pla_threads(), read_rest, NULL, reader);
+    if (reader->dialect.mark && !reader->dialect.mark_is_sure && !reader->input.fault)
+        pla_die("%s: " PLA_GROUPING_FAULT, PLA_SHOW_STRING(reader->input.name),
+                PLA_SHOW_STRING(reader->dialect.ambiguous));
+}
+
+void pla_read(struct pla_reader *reader)
+{
+    reader->turn = PLA_FIRST_TURN;
+    reader->reading = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    reader->total = 0;
+    reader->block_size = reader->block_size ? reader->block_size : USUAL_BLOCK;
+    reader->detector = reader->detector ? reader->detector : &pla_numeric_detector;
+    for (size_t i = 0; i < PLA_MAX(reader->files.count, 1); i++) {
+        const char *const path = reader->files.count ? reader->files.items[i] : "-";
+        if (reader->open)
+            reader->open(&reader->input, path, i);
+        else
+            pla_input_open(&reader->input, path);
+        reader->lines = 0;
+        const size_t first_size = pla_settle_dialect(reader);
+        if (first_size)
+            read_file(reader, first_size);
+        pla_input_close(&reader->input, reader->lines);
+    }
+}

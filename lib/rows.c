@@ -1,0 +1,227 @@
+/* Stage 3: cells become rows of numbers. The vector converter leaves its misses to the fallback. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "table.h"
+
+void pla_convert_cells(const struct pla_reader *reader, struct pla_block *block)
+{
+    const size_t room = block->cells.count + PLA_SPARE_CELLS;
+    PLA_RESERVE(block->numbers, block->numbers_room, room);
+    PLA_RESERVE(block->misses, block->misses_room, room);
+    const bool needs_values = reader->wants != PLA_SPELLINGS || reader->schema.sparse;
+    const size_t missed = PLA_KERNEL(pla_convert)(
+        &block->cells, block->mark, needs_values ? block->numbers : NULL, block->misses);
+    block->misses[missed] = UINT32_MAX;
+    block->next_miss = block->misses;
+}
+
+bool pla_refuse_cell(struct pla_block *block, const struct pla_record *record, size_t k,
+                     size_t column, const char *advice)
+{
+    static const char without[] =
+        "fill it in, leave out the row or (with -x) the column, or let plaencode fill the gaps";
+    const struct pla_span cell = pla_trim(pla_cell(&block->cells, k));
+    const enum pla_cell_kind kind = pla_kind_of(cell);
+    if (kind == PLA_EMPTY)
+        return pla_refuse(block, record, "column %zu: the cell is empty; %s", column, without);
+    if (kind == PLA_MISSING || kind == PLA_NUMBER)
+        advice = kind == PLA_MISSING ? without : "rescale the column";
+    else if (pla_begins(cell, "|") && pla_holds(pla_record_text(&block->cells, record), ':'))
+        advice = "Vowpal Wabbit's format is not read, so write LIBSVM's index:value pairs";
+    else if (pla_holds(cell, '|'))
+        advice = "\"|\" is not a separator, so change it with: tr '|' ,";
+    return pla_refuse(block, record, "column %zu: \"%s\" %s; %s", column, PLA_SHOW(cell),
+                      kind == PLA_MISSING  ? "is a missing or bad value"
+                      : kind == PLA_NUMBER ? "overflows a double"
+                                           : "is not a number",
+                      advice);
+}
+
+/*
+ * Either decimal mark will do, but among numbers with the other one, 1,234 is not safely a
+ * fraction. While the mark is unsure, the reader converts one block at a time and in order.
+ */
+static bool check_mark(struct pla_dialect *dialect, struct pla_span cell,
+                       const struct pla_number *number)
+{
+    if (!dialect->mark) {
+        dialect->mark = number->mark;
+        dialect->ambiguous = number->ambiguous ? pla_string_of(cell) : NULL;
+    }
+    if (number->mark != dialect->mark)
+        return !number->ambiguous && !dialect->ambiguous;
+    if (!dialect->mark_is_sure)
+        dialect->mark_is_sure =
+            !number->ambiguous || number->mark == '.' || dialect->syntax.separator == ';';
+    return true;
+}
+
+/* The exact fallback. A cell that is not a finite number gets NaN. */
+static bool convert_miss(struct pla_reader *reader, struct pla_block *block, struct pla_record *row,
+                         size_t k)
+{
+    const struct pla_span cell = pla_cell(&block->cells, k);
+    struct pla_number number;
+    row->plain = false;
+    row->has_odd_number = true;
+    block->numbers[k] =
+        pla_read_number(cell, &number) && isfinite(number.value) ? number.value : NAN;
+    return isnan(block->numbers[k]) || !number.mark ||
+           check_mark(&reader->dialect, cell, &number) ||
+           pla_refuse(block, row, PLA_GROUPING_FAULT,
+                      PLA_SHOW(number.ambiguous ? cell : pla_span_of(reader->dialect.ambiguous)));
+}
+
+static bool convert_dense(struct pla_reader *reader, struct pla_block *block,
+                          struct pla_record *row)
+{
+    const struct pla_columns *const columns = &reader->columns;
+    for (; *block->next_miss < row->first + columns->count; block->next_miss++) {
+        const size_t k = *block->next_miss, column = k - row->first;
+        row->numeric_label &= column != columns->label;
+        if (columns->roles[column] != PLA_FEATURE)
+            continue;
+        if (!convert_miss(reader, block, row, k))
+            return false;
+        if (isnan(block->numbers[k]) && reader->wants != PLA_WORDS)
+            return pla_refuse_cell(
+                block, row, k, column + 1,
+                block->number
+                    ? "correct it, leave the column out with -x, or if it holds words use plaencode"
+                    : "correct it, make its column the label with -l or leave it out with -x, use "
+                      "plaencode for a column of words, or say --header yes if this line names the "
+                      "columns");
+    }
+    double *to = block->values + (size_t)(row - block->rows) * columns->features;
+    for (size_t r = 0; reader->wants == PLA_VALUES && r < columns->run_count; r++) {
+        const size_t size = columns->runs[r].last - columns->runs[r].first + 1;
+        memcpy(to, block->numbers + row->first + columns->runs[r].first, size * sizeof *to);
+        to += size;
+    }
+    return true;
+}
+
+/* In a sparse row the index and the value are two cells, with a colon between them. */
+static bool is_before_colon(const struct pla_cells *cells, size_t k)
+{
+    return cells->text[cells->ends[k]] == ':';
+}
+
+size_t pla_first_pair(const struct pla_cells *cells, const struct pla_record *record)
+{
+    const size_t k = record->first + !is_before_colon(cells, record->first);
+    const bool is_qid = k + 1 < record->first + record->count && is_before_colon(cells, k) &&
+                        !is_before_colon(cells, k + 1) &&
+                        pla_same(pla_cell(cells, k), pla_span_of("qid"));
+    return is_qid ? k + 2 : k;
+}
+
+static bool refuse_pair(struct pla_block *block, const struct pla_record *record, size_t k)
+{
+    const struct pla_cells *const cells = &block->cells;
+    const size_t column = (k - record->first + 1) / 2 + 1;
+    if (k + 1 == record->first + record->count || !is_before_colon(cells, k))
+        return pla_refuse(block, record,
+                          "column %zu: \"%s\" is not index:value; sparse and dense rows cannot be "
+                          "mixed, and a title needs a \"#\"",
+                          column, PLA_SHOW(pla_cell(cells, k)));
+    const double index = block->numbers[k];
+    const char *cause = "is out of order; indexes must rise along a row";
+    if (is_before_colon(cells, k + 1) || cells->starts[k + 1] == cells->ends[k + 1] || isnan(index))
+        cause = "is not index:value; look for a blank too few or too many, or a label that needs "
+                "quotes";
+    else if (index > PLA_GREATEST_INDEX)
+        cause = "has an index over the limit of 67108864 (2^26); renumber the features";
+    else if (index < 0 || index != floor(index))
+        cause = "has an index that is not a whole number from 0 up";
+    else if (isnan(block->numbers[k + 1]))
+        return pla_refuse_cell(block, record, k + 1, column, "a pair must be index:value");
+    const struct pla_span pair = {cells->text + cells->starts[k],
+                                  cells->ends[k + 1] - cells->starts[k]};
+    return pla_refuse(block, record, "column %zu: \"%s\" %s", column, PLA_SHOW(pair), cause);
+}
+
+bool pla_take_pairs(struct pla_block *block, const struct pla_record *record, size_t k,
+                    uint32_t *indexes, double *values)
+{
+    const struct pla_cells cells = block->cells;
+    const double *const numbers = block->numbers;
+    const size_t end = record->first + record->count;
+    for (double previous = -1; k + 1 < end; k += 2) {
+        const double index = numbers[k], value = numbers[k + 1];
+        if (!(index > previous && index >= 0 && index <= PLA_GREATEST_INDEX) ||
+            index != (int32_t)index || isnan(value) || !is_before_colon(&cells, k) ||
+            is_before_colon(&cells, k + 1))
+            break;
+        previous = index;
+        *indexes++ = (uint32_t)(int32_t)index;
+        *values++ = value;
+    }
+    return k == end || refuse_pair(block, record, k);
+}
+
+bool pla_is_left_out(const struct pla_columns *columns, uint32_t index)
+{
+    for (size_t r = 0; r < columns->run_count; r++)
+        if (index >= columns->runs[r].first && index <= columns->runs[r].last)
+            return true;
+    return false;
+}
+
+static bool convert_sparse(struct pla_reader *reader, struct pla_block *block,
+                           struct pla_record *row)
+{
+    const size_t first = pla_first_pair(&block->cells, row), end = row->first + row->count;
+    for (; *block->next_miss < end; block->next_miss++) {
+        row->numeric_label &= *block->next_miss != row->first;
+        if (*block->next_miss >= first && !convert_miss(reader, block, row, *block->next_miss))
+            return false;
+    }
+    size_t *const starts = block->starts + (row - block->rows);
+    if (!pla_take_pairs(block, row, first, block->indexes + *starts, block->values + *starts))
+        return false;
+    if (is_before_colon(&block->cells, row->first) && reader->needs_labels)
+        return pla_refuse(block, row, "the row has no label before its index:value pairs");
+    if (!is_before_colon(&block->cells, row->first) && reader->columns.label == PLA_NONE)
+        return pla_refuse(block, row, "the row begins with a label; leave out -u");
+    starts[1] = *starts + (end - first) / 2;
+    if (!reader->columns.run_count && !reader->selection.zero_based)
+        return true;
+    row->plain = false;
+    size_t kept = *starts;
+    for (size_t k = kept; k < starts[1]; k++) {
+        if (pla_is_left_out(&reader->columns, block->indexes[k]))
+            continue;
+        block->values[kept] = block->values[k];
+        if ((block->indexes[kept++] = block->indexes[k] + reader->selection.zero_based) >
+            PLA_GREATEST_INDEX)
+            return pla_refuse(block, row, "an index would pass the limit of 67108864 (2^26)");
+    }
+    starts[1] = kept;
+    return true;
+}
+
+void pla_convert_rows(struct pla_reader *reader, struct pla_block *block)
+{
+    const bool sparse = reader->schema.sparse;
+    PLA_RESERVE(block->values, block->values_room, block->cells.count + 1);
+    if (sparse) {
+        PLA_RESERVE(block->indexes, block->indexes_room, block->cells.count + 1);
+        PLA_RESERVE(block->starts, block->starts_room, block->matrix.count + 1);
+        block->starts[0] = 0;
+    }
+    block->matrix = (struct pla_matrix){block->matrix.count,
+                                        reader->columns.features,
+                                        sparse,
+                                        block->values,
+                                        block->indexes,
+                                        block->starts,
+                                        NULL};
+    for (size_t i = 0; i < block->matrix.count; i++) {
+        struct pla_record *const row = &block->rows[i];
+        while (*block->next_miss < row->first)
+            block->next_miss++;
+        (void)(sparse ? convert_sparse(reader, block, row) : convert_dense(reader, block, row));
+    }
+}

@@ -1,0 +1,141 @@
+#include <stdarg.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "base.h"
+
+bool pla_begins(struct pla_span span, const char *prefix)
+{
+    const size_t size = strlen(prefix);
+    return span.size >= size && memcmp(span.bytes, prefix, size) == 0;
+}
+
+bool pla_holds(struct pla_span span, char c)
+{
+    return memchr(span.bytes, c, span.size) != NULL;
+}
+
+bool pla_among(struct pla_span span, const char *words)
+{
+    while (*words) {
+        const size_t size = strcspn(words, " ");
+        if (size == span.size && strncasecmp(words, span.bytes, size) == 0)
+            return true;
+        words += size + (words[size] == ' ');
+    }
+    return false;
+}
+
+struct pla_span pla_trim(struct pla_span span)
+{
+    while (span.size && pla_is_blank(span.bytes[0]))
+        span = pla_after(span, 1);
+    while (span.size && pla_is_blank(span.bytes[span.size - 1]))
+        span.size--;
+    return span;
+}
+
+char *pla_string_of(struct pla_span span)
+{
+    return memcpy(pla_allocate(span.size + 1, 1), span.bytes, span.size);
+}
+
+void pla_put_string(struct pla_text *text, const char *string)
+{
+    pla_put(text, pla_span_of(string));
+}
+
+void pla_put_format(struct pla_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    va_start(arguments, format);
+    vsnprintf(pla_text_room(text, size), size + 1, format, arguments);
+    va_end(arguments);
+    text->size += size;
+}
+
+const char *pla_text_string(struct pla_text *text)
+{
+    *pla_text_room(text, 0) = '\0';
+    return text->bytes;
+}
+
+const char *pla_show(char shown[PLA_SHOWN_ROOM], struct pla_span span)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < span.size; i++) {
+        const unsigned char c = (unsigned char)span.bytes[i];
+        const bool inside_character = (c & 0xc0) == 0x80;
+        if (size > PLA_SHOWN_ROOM - (inside_character ? 10 : 16)) {
+            memcpy(shown + size, "...", 3);
+            size += 3;
+            break;
+        }
+        if (c < ' ' || c == 0x7f)
+            size += (size_t)snprintf(shown + size, 5, "\\x%02x", c);
+        else
+            shown[size++] = (char)c;
+    }
+    pla_hide_controls(shown, size, "");
+    shown[size] = '\0';
+    return shown;
+}
+
+/* UTF-8 spells the controls from U+0080 to U+009F in two bytes, and some terminals obey those. */
+void pla_hide_controls(char *bytes, size_t size, const char *kept)
+{
+    for (size_t i = 0; i < size; i++) {
+        const unsigned char c = (unsigned char)bytes[i];
+        if (c == 0xc2 && i + 1 < size && ((unsigned char)bytes[i + 1] & 0xe0) == 0x80)
+            bytes[i] = bytes[i + 1] = '?';
+        else if ((c < ' ' || c == 0x7f) && !strchr(kept, c))
+            bytes[i] = '?';
+    }
+}
+
+void pla_names_add(struct pla_names *names, struct pla_span name)
+{
+    PLA_RESERVE(names->items, names->room, names->count + 1);
+    names->items[names->count++] = pla_string_of(name);
+}
+
+void pla_names_copy(struct pla_names *to, const struct pla_names *from)
+{
+    for (size_t k = 0; k < from->count; k++)
+        pla_names_add(to, pla_span_of(from->items[k]));
+}
+
+size_t pla_names_find(const struct pla_names *names, const char *name, size_t from)
+{
+    for (size_t k = from; k < names->count; k++)
+        if (strcmp(names->items[k], name) == 0)
+            return k;
+    return PLA_NONE;
+}
+
+bool pla_names_equal(const struct pla_names *a, const struct pla_names *b)
+{
+    bool equal = a->count == b->count;
+    for (size_t k = 0; equal && k < a->count; k++)
+        equal = strcmp(a->items[k], b->items[k]) == 0;
+    return equal;
+}
+
+size_t pla_names_differ(const struct pla_names *a, const struct pla_names *b)
+{
+    for (size_t k = 0; k < a->count && k < b->count; k++)
+        if (strcasecmp(a->items[k], b->items[k]) != 0)
+            return k;
+    return PLA_NONE;
+}
+
+void pla_names_free(struct pla_names *names)
+{
+    for (size_t k = 0; k < names->count; k++)
+        free(names->items[k]);
+    free(names->items);
+    *names = (struct pla_names){0};
+}
