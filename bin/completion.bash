@@ -23,5 +23,5 @@ _pla() {
 }
 
 # With nothing to offer, bash completes a file's name.
-complete -o default -F _pla plaaug plaerr plagen plamargin plamix plaphi plaplot plapocket \
-    plapredict plascale platrain
+complete -o default -F _pla plaaug plaencode plaerr plafit plagen plamargin plamix plaphi plaplot \
+    plapocket plapredict plascale platrain plaweights

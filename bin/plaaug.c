@@ -1,10 +1,14 @@
 /* plaaug: put a bias column in front of each row. Numbers are checked, and copied as text. */
+#include <stdatomic.h>
+
 #include "filter/filter.h"
 
 static double bias = 1;
+static const char *only_list;
 
 static const struct pla_option options[] = {
     {'b', "bias", "X", PLA_NON_ZERO, &bias, "the value of the new column (1)"},
+    {0, "only", "A,B,...", PLA_STRING, &only_list, "keep only the rows with these labels"},
     {0},
 };
 
@@ -70,21 +74,70 @@ static void copy_pairs(const struct pla_reader *reader, struct pla_block *block,
 /* True if the label can be copied together with the features, as it can in most rows. */
 static bool is_copied_whole(const struct pla_reader *reader, const struct pla_record *row)
 {
-    return row->plain && row->numeric_label && !reader->schema.sparse &&
-           reader->columns.label == reader->columns.features && !pla_may_have_tags(reader, row);
+    const struct pla_columns *const columns = &reader->columns;
+    return row->plain && row->numeric_label && !reader->schema.sparse && columns->run_count == 1 &&
+           columns->runs->first == 0 && columns->runs->last + 1 == columns->label &&
+           !pla_may_have_tags(reader, row);
+}
+
+static struct pla_names kept_labels;
+static atomic_bool *was_seen;
+
+static void parse_kept_labels(void)
+{
+    struct pla_names given = {0};
+    struct pla_text text = {0};
+    pla_names_parse(&given, pla_span_of(only_list), ',');
+    if (!given.count || pla_names_find(&given, "", 0) != PLA_NONE)
+        pla_usage_error("--only takes labels with commas between them");
+    for (size_t k = 0; k < given.count; k++) {
+        const char *const label = pla_label_of(&text, pla_span_of(given.items[k]));
+        if (pla_names_find(&kept_labels, label, 0) == PLA_NONE)
+            pla_names_add(&kept_labels, pla_span_of(label));
+    }
+    was_seen = pla_allocate(kept_labels.count, sizeof *was_seen);
+    pla_names_free(&given);
+    free(text.bytes);
+}
+
+/* A row that is left out must still have a sound label, or a slip could lose it unseen. */
+static bool is_kept(const struct pla_reader *reader, struct pla_block *block, size_t i,
+                    struct pla_text texts[2])
+{
+    const struct pla_span cell = pla_label_cell(reader, block, i);
+    if (!cell.bytes)
+        return pla_refuse(block, &block->rows[i], "the row has no label for --only to go by");
+    texts[0].size = 0;
+    pla_put_unquoted(&texts[0], cell);
+    const size_t k =
+        pla_names_find(&kept_labels, pla_label_of(&texts[1], pla_text_span(&texts[0])), 0);
+    if (k == PLA_NONE)
+        (void)pla_check_label(reader, block, i);
+    else if (!was_seen[k])
+        was_seen[k] = true;
+    return k != PLA_NONE;
 }
 
 static void augment(struct pla_reader *reader, struct pla_block *block)
 {
     const bool sparse = reader->schema.sparse;
     struct pla_text *const out = &block->output;
+    struct pla_text texts[2] = {{0}};
     pla_refuse_index_0(block, "if the rows have been through plaaug, leave it out");
     for (size_t i = 0; i < block->matrix.count; i++) {
         const struct pla_record *const row = &block->rows[i];
         const size_t start = out->size;
+        if (!sparse && !reader->columns.features &&
+            pla_kind_of(pla_label_cell(reader, block, i)) != PLA_NUMBER) {
+            pla_refuse_cell(block, row, row->first + reader->columns.label,
+                            reader->columns.label + 1,
+                            "a row needs a feature, and this has no other column");
+            break;
+        }
         const bool is_whole = block->number && is_copied_whole(reader, row);
-        if (!is_whole && !pla_begin_row(reader, block, i, sparse))
-            return;
+        if ((only_list && !is_kept(reader, block, i, texts)) ||
+            (!is_whole && !pla_begin_row(reader, block, i, sparse)))
+            continue;
         memcpy(pla_text_room(out, sizeof first_field), first_field, sizeof first_field);
         out->size += first_size;
         if (is_whole) {
@@ -95,6 +148,8 @@ static void augment(struct pla_reader *reader, struct pla_block *block)
             (void)pla_end_row(reader, block, i, sparse, start);
         }
     }
+    free(texts[0].bytes);
+    free(texts[1].bytes);
 }
 
 int main(int argc, char **argv)
@@ -105,6 +160,11 @@ int main(int argc, char **argv)
     reader.begin = spell_bias;
     reader.named = put_names;
     reader.work = augment;
+    if (only_list)
+        parse_kept_labels();
     pla_read(&reader);
+    for (size_t k = 0; k < kept_labels.count; k++)
+        if (!was_seen[k] && reader.total)
+            pla_die("--only: no row has the label \"%s\"", PLA_SHOW_STRING(kept_labels.items[k]));
     pla_exit(0);
 }

@@ -1,13 +1,14 @@
 /* plaerr: measure how many rows each model gets wrong. */
 #include "score/score.h"
 
-static bool as_count, as_report, as_rows;
+static bool as_count, as_report, as_rows, as_steps;
 
 static const struct pla_option options[] = {
     {'c', "count", NULL, PLA_FLAG, &as_count, "write the number of wrong rows, not their share"},
     {0, "report", NULL, PLA_FLAG, &as_report,
      "write the confusion matrix, precision, recall, F1, AUC"},
     {0, "wrong", NULL, PLA_FLAG, &as_rows, "write the wrong rows themselves"},
+    {0, "steps", NULL, PLA_FLAG, &as_steps, "for traces, write a table: run step error"},
     {0},
 };
 
@@ -49,7 +50,11 @@ static void put_errors(void)
     if (!(total_weight > 0) || isinf(total_weight))
         pla_die("the weights of the rows add up to %s",
                 total_weight > 0 ? "more than a double can hold" : "0");
+    struct pla_run_counter counter = {0};
     for (size_t model = 0; model < scoring.models->count; model++) {
+        if (as_steps)
+            pla_put_run_and_step(&pla_stdout.text, &counter, scoring.models->steps[model],
+                                 as_count ? "errors" : "error");
         pla_put_number(&pla_stdout.text, errors[model] / (as_count ? 1 : total_weight));
         pla_put_char(&pla_stdout.text, '\n');
     }
@@ -90,6 +95,8 @@ int main(int argc, char **argv)
     pla_conflict("count", "report");
     pla_conflict("count", "wrong");
     pla_conflict("report", "wrong");
+    pla_conflict("steps", "report");
+    pla_conflict("steps", "wrong");
     pla_open_scoring(&scoring, operands, as_report || as_rows, true);
     errors = pla_allocate(pla_padded(scoring.models->count), sizeof *errors);
     if (as_report)

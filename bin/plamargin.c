@@ -7,10 +7,14 @@
 #define BUDGET (40 * PLA_WORK_PER_SECOND)
 
 static struct pla_output stats = PLA_STATS_FILE;
+static struct pla_output support = {.kind = "a list of support rows", .marks = "# rows: support"};
 static const char *label_list;
-static bool verbose;
+static bool free_bias, verbose;
 
 static const struct pla_option options[] = {
+    {0, "free-bias", NULL, PLA_FLAG, &free_bias,
+     "the support vector machine's plane: the bias costs nothing"},
+    {0, "support", "FILE", PLA_OUTPUT_FILE, &support, "write the rows that lie on the margin"},
     {'L', "labels", "A,B", PLA_STRING, &label_list,
      "the labels, negative first (those found, sorted)"},
     {0, "stats", "FILE", PLA_OUTPUT_FILE, &stats, "write a table: margin radius bound"},
@@ -44,14 +48,44 @@ static void remember_rows(struct pla_dataset *loaded, struct pla_block *block)
     }
 }
 
+static void put_written_row(struct pla_text *text, size_t i)
+{
+    const size_t start = i ? row_ends[i - 1] : 0;
+    pla_put(text, (struct pla_span){written.bytes + start, row_ends[i] - start});
+}
+
+/* The margin has been checked to a millionth, so rows count as on it within that. */
+static void write_support(void)
+{
+    struct pla_output *const output = pla_create(&support);
+    pla_put_string(&output->text, "# rows: support\n");
+    for (size_t i = 0; i < data.rows.count && found.verdict == PLA_SEPARABLE; i++)
+        if (pla_sign_at(&data.rows, i) * pla_score(pla_row_at(&data.rows, i), found.weights) <=
+            found.margin * (1 + 1e-6))
+            put_written_row(&output->text, i);
+    pla_flush(output);
+}
+
+static void find_free_margin(void)
+{
+    const struct pla_schema *const schema = &data.reader.schema;
+    size_t positives = 0;
+    for (size_t i = 0; i < data.rows.count; i++)
+        positives += data.rows.classes[i];
+    if (!schema->biased)
+        pla_die("--free-bias needs a bias column; pass the rows through plaaug first");
+    if (!positives || positives == data.rows.count)
+        pla_die("--free-bias needs rows of both classes, or the margin has no limit");
+    pla_find_free_margin(&found, &data.rows,
+                         schema->sparse ? pla_column_of(&schema->indexes, 0) : 0, BUDGET);
+}
+
 static _Noreturn void refute(void)
 {
     /* The reader of models refuses this comment. */
     pla_put_string(&pla_stdout.text, "# rows: inseparable\n");
-    for (size_t k = 0; k < found.witness_count; k++) {
-        const size_t i = found.witnesses[k], start = i ? row_ends[i - 1] : 0;
-        pla_put(&pla_stdout.text, (struct pla_span){written.bytes + start, row_ends[i] - start});
-    }
+    for (size_t k = 0; k < found.witness_count; k++)
+        put_written_row(&pla_stdout.text, found.witnesses[k]);
     pla_flush(&pla_stdout);
     pla_say("not separable: no plane separates the %zu row%s written; plapocket finds one with few "
             "errors%s",
@@ -88,7 +122,10 @@ int main(int argc, char **argv)
     data.each_block = remember_rows;
     pla_load(&data);
 
-    pla_find_margin(&found, &data.rows, NULL, data.rows.count, BUDGET);
+    if (free_bias)
+        find_free_margin();
+    else
+        pla_find_margin(&found, &data.rows, NULL, data.rows.count, BUDGET);
     if (found.verdict != PLA_INSEPARABLE && !found.widest)
         pla_die(
             "undecided: %s %s; %s",
@@ -101,6 +138,8 @@ int main(int argc, char **argv)
                 : "rescale them with plascale, and leave out columns that nearly repeat others");
     if (stats.name)
         write_stats();
+    if (support.name)
+        write_support();
     if (found.verdict == PLA_INSEPARABLE)
         refute();
     pla_write_model(&data.reader.schema, &(struct pla_weights){found.weights, 1, 1, 1});

@@ -1,15 +1,20 @@
 /* plaphi: map each row to another feature space. */
 #include <inttypes.h>
 
-#include "filter/filter.h"
 #include "phi/features.h"
+#include "phi/kernel.h"
 
 static uint64_t degree = 2, fourier_count, seed = 1;
 static double kernel_gamma = 1;
+static struct pla_kernel kernel;
+static const char *basis_path;
 
 static const struct pla_option options[] = {
     {'d', "degree", "K", PLA_COUNTING, &degree, "all monomials of degree 1 to K (2)"},
     {0, "rbf", "N", PLA_COUNTING, &fourier_count, "N random Fourier features instead"},
+    {0, "kernel", PLA_KERNEL_NAMES, PLA_CHOICE, &kernel.kind,
+     "kernel values instead; poly is (1 + x.z)^K"},
+    {0, "basis", "FILE", PLA_STRING, &basis_path, "the rows to take them with"},
     {0, "gamma", "G", PLA_POSITIVE, &kernel_gamma, "for the kernel exp(-G * distance^2) (1)"},
     {'s', "seed", "N", PLA_WHOLE, &seed, "seed for the Fourier features (1)"},
     {0},
@@ -37,7 +42,9 @@ static void map_dense(struct pla_reader *reader, struct pla_block *block)
 {
     double *const values = pla_workspace_for(block->worker, new_width)->values;
     for (size_t i = 0; i < block->matrix.count; i++) {
-        if (fourier_count)
+        if (basis_path)
+            pla_kernel_map(&kernel, pla_row_at(&block->matrix, i), values);
+        else if (fourier_count)
             pla_fourier_map(&fourier, &block->matrix, i, values);
         else
             pla_expand(monomials, new_width, pla_row_at(&block->matrix, i).values, values);
@@ -78,16 +85,61 @@ static void map_sparse(struct pla_reader *reader, struct pla_block *block)
     }
 }
 
+static void name_kernel_values(struct pla_names *names, const struct pla_reader *reader)
+{
+    const struct pla_names *const own = &reader->schema.names, *const basis =
+                                                                   &kernel.reader.schema.names;
+    const size_t k = pla_names_differ(own, basis);
+    if (k != PLA_NONE)
+        PLA_DIE_HERE(reader, "the columns differ: \"%s\" stands where the basis has \"%s\"",
+                     PLA_SHOW_STRING(own->items[k]), PLA_SHOW_STRING(basis->items[k]));
+    const char *const history = kernel.reader.schema.history;
+    if (history && strcmp(history, reader->schema.history) != 0)
+        PLA_DIE_HERE(reader, "these rows went through %s, but the basis through %s",
+                     PLA_SHOW_HISTORY(reader->schema.history), PLA_SHOW_HISTORY(history));
+    struct pla_text name = {0};
+    while (own->count && names->count < new_width) {
+        name.size = 0;
+        pla_put_format(&name, "k%zu", names->count + 1);
+        pla_names_add(names, pla_text_span(&name));
+    }
+    free(name.bytes);
+}
+
 static void put_names(struct pla_reader *reader)
 {
     const struct pla_schema *const schema = &reader->schema;
     struct pla_names names = {0};
-    if (fourier_count && schema->names.count)
+    if (basis_path)
+        name_kernel_values(&names, reader);
+    else if (fourier_count && schema->names.count)
         pla_name_fourier(&names, &fourier, schema->names.count);
     else if (!schema->sparse || degree == 1)
         pla_name_monomials(&names, &schema->names, monomials, new_width);
     pla_put_heading(reader, &names, pla_text_string(&step));
     pla_names_free(&names);
+}
+
+static void begin_kernel(struct pla_reader *reader)
+{
+    pla_begin_filter(reader);
+    if (reader->total)
+        return;
+    kernel.degree = degree;
+    kernel.gamma = kernel_gamma;
+    pla_read_basis(&kernel, basis_path, reader);
+    new_width = kernel.basis.rows.count;
+    reader->work = map_dense;
+    reader->block_size = pla_block_size_for(4 * new_width / (reader->columns.features + 1));
+    pla_put_format(&step, "plaphi --kernel %s",
+                   PLA_SHOW(pla_choice_at(PLA_KERNEL_NAMES, kernel.kind)));
+    if (kernel.kind == PLA_POLY)
+        pla_put_format(&step, " -d %" PRIu64, degree);
+    if (kernel.kind == PLA_RBF) {
+        pla_put_string(&step, " --gamma ");
+        pla_put_number(&step, kernel_gamma);
+    }
+    pla_put_format(&step, " --basis (rows %08x)", kernel.digest);
 }
 
 static void begin(struct pla_reader *reader)
@@ -126,12 +178,20 @@ int main(int argc, char **argv)
     static struct pla_reader reader;
     reader = pla_filter_reader(pla_parse_options(&tool, argc, argv));
     pla_conflict("degree", "rbf");
-    pla_requires("gamma", "rbf");
+    pla_conflict("kernel", "rbf");
+    pla_requires("kernel", "basis");
+    pla_requires("basis", "kernel");
+    if (pla_given("gamma") && !fourier_count && kernel.kind != PLA_RBF)
+        pla_usage_error("--gamma needs --rbf or --kernel rbf");
+    if (pla_given("degree") && basis_path && kernel.kind != PLA_POLY)
+        pla_usage_error("of the kernels, only poly takes --degree");
+    if (basis_path)
+        pla_declare_input(basis_path);
     if (fourier_count > PLA_MOST_FEATURES)
         pla_usage_error("--rbf is over the limit of %d features a row", PLA_MOST_FEATURES);
     if (fourier_count)
         pla_fourier_open(&fourier, fourier_count, kernel_gamma, seed);
-    reader.begin = begin;
+    reader.begin = basis_path ? begin_kernel : begin;
     reader.named = put_names;
     pla_read(&reader);
     pla_exit(0);

@@ -1,22 +1,31 @@
-/* plaplot: draw rows and models, or a column of numbers. */
+/* plaplot: draw rows and models, or columns of numbers. */
 #include "plot/charts.h"
 #include "plot/scene.h"
 
-enum { MOST_CURVES = 16 };
+enum { MOST_COLUMNS = 16 };
 
-static const char *model_path, *through, *title;
-static uint64_t step = PLA_EVERY_STEP;
-static bool as_text, histogram, curve;
+static struct pla_figure figure;
+static struct pla_names model_paths, log_axes;
+static const char *through, *against, *by;
+static uint64_t step = PLA_EVERY_STEP, bins;
+static bool as_text, as_vectors, histogram, curve;
 
 static const struct pla_option options[] = {
-    {'w', "weights", "MODEL", PLA_STRING, &model_path,
-     "add the boundary; a trace makes an animation"},
+    {'w', "weights", "MODEL", PLA_STRINGS, &model_paths,
+     "add a boundary; a trace, given last, makes an animation"},
     {0, "step", "N", PLA_WHOLE, &step, "only the frame after N updates"},
+    {0, "vectors", NULL, PLA_FLAG, &as_vectors, "draw each update as a sum of vectors"},
     {0, "through", "COMMAND", PLA_STRING, &through, "the filters between these rows and the model"},
     {0, "histogram", NULL, PLA_FLAG, &histogram, "count the values in a column of numbers"},
+    {0, "bins", "N", PLA_COUNTING, &bins, "how many bars it has (chosen)"},
     {0, "curve", NULL, PLA_FLAG, &curve, "join up the values in each column of numbers"},
+    {0, "against", "COL", PLA_STRING, &against, "the column that is x (the step)"},
+    {0, "by", "COL", PLA_STRING, &by, "a curve or histogram for each value of this column"},
+    {0, "log", "x|y", PLA_STRINGS, &log_axes, "make that axis logarithmic"},
     {0, "text", NULL, PLA_FLAG, &as_text, "draw with characters, not as SVG"},
-    {0, "title", "TEXT", PLA_STRING, &title, "a heading for the picture"},
+    {0, "title", "TEXT", PLA_STRING, &figure.title, "a heading for the picture"},
+    {0, "xlabel", "TEXT", PLA_STRING, &figure.x.name, "the name of the x axis"},
+    {0, "ylabel", "TEXT", PLA_STRING, &figure.y.name, "the name of the y axis"},
     {0},
 };
 
@@ -30,52 +39,60 @@ static const struct pla_tool tool = {
 
 static struct pla_dataset data;
 
-/* -l picks one column to draw. */
-static void choose_numbers(struct pla_reader *reader)
-{
-    if (reader->schema.sparse)
-        PLA_DIE_HERE(reader, "the rows are sparse, not columns of numbers");
-    if (reader->selection.label)
-        memset(reader->columns.roles, PLA_EXCLUDED, reader->columns.count);
-    pla_make_label_a_feature(reader);
-    if (reader->columns.features > (histogram ? 1 : MOST_CURVES))
-        PLA_DIE_HERE(reader, "the rows have too many columns; choose a column with -l");
-}
-
-static void store_numbers(struct pla_reader *reader, struct pla_block *block)
-{
-    (void)reader;
-    pla_store_rows(&data.store, &block->matrix);
-}
-
 static void draw_chart(void)
 {
-    data.reader.begin = choose_numbers;
-    data.reader.deliver = store_numbers;
-    pla_read(&data.reader);
-    if (!data.reader.total)
-        pla_die_of_no_rows(&data.reader);
-    const struct pla_chart chart = {&data.store.rows, &data.reader.schema.names, title, as_text};
+    static struct pla_chart chart;
+    if (bins > PLA_MOST_BINS)
+        pla_usage_error("--bins is over the limit of %d", PLA_MOST_BINS);
+    for (size_t i = 0; i < log_axes.count; i++) {
+        if (!pla_among(pla_span_of(log_axes.items[i]), "x y"))
+            pla_usage_error("--log takes x or y, not \"%s\"; give it twice for both",
+                            PLA_SHOW_STRING(log_axes.items[i]));
+        (pla_among(pla_span_of(log_axes.items[i]), "x") ? &figure.x : &figure.y)->log = true;
+    }
+    chart = (struct pla_chart){.figure = figure, .bins = bins, .as_text = as_text};
+    pla_read_chart(&chart, &data.reader, against, by, histogram ? 1 : MOST_COLUMNS);
     if (!(histogram ? pla_draw_histogram : pla_draw_curves)(&pla_stdout.text, &chart))
         pla_die("overflow: the values are too large to draw");
+}
+
+/* The last file's models come first, and then one from each of the others. */
+static size_t read_models(struct pla_models *models)
+{
+    pla_read_models(models, model_paths.items[model_paths.count - 1]);
+    const size_t count = models->count;
+    models->self_stating = true;
+    for (size_t k = 0; k + 1 < model_paths.count; k++) {
+        pla_read_models(models, model_paths.items[k]);
+        if (models->count != count + k + 1)
+            pla_die("%s: the file holds several models, which only that of the last -w may",
+                    PLA_SHOW_STRING(model_paths.items[k]));
+    }
+    return count;
 }
 
 static void draw_scene(void)
 {
     static struct pla_models models;
     static struct pla_scene scene;
-    if (model_path) {
-        pla_read_models(&models, model_path);
+    if (by || log_axes.count)
+        pla_usage_error("--%s needs --curve or --histogram", by ? "by" : "log");
+    if (model_paths.count > PLA_MOST_BOUNDARIES)
+        pla_usage_error("-w can be given at most %d times", PLA_MOST_BOUNDARIES);
+    const size_t count = model_paths.count ? read_models(&models) : 0;
+    if (count)
         pla_give_labels(&data, &models.schema.labels, "the model's");
-        if (as_text && !pla_given("step"))
-            step = models.count - 1;
-    }
-    pla_load_for_picture(&data, model_path && !through ? &models.schema : NULL);
-    scene = (struct pla_scene){.figure.title = title,
+    if (count && as_text && !pla_given("step"))
+        step = count - 1;
+    pla_load_for_picture(&data, count && !through ? &models.schema : NULL);
+    scene = (struct pla_scene){.figure = figure,
                                .rows = &data.rows,
                                .schema = &data.reader.schema,
-                               .models = model_path ? &models : NULL,
-                               .curved = through != NULL};
+                               .models = count ? &models : NULL,
+                               .model_count = count,
+                               .model_paths = &model_paths,
+                               .curved = through != NULL,
+                               .as_vectors = as_vectors};
     pla_compose_scene(&scene, step);
     if (through)
         pla_score_through(&scene, through, data.reader.label_name);
@@ -87,6 +104,11 @@ int main(int argc, char **argv)
     data.reader = pla_reader_for(pla_parse_options(&tool, argc, argv));
     pla_requires("step", "weights");
     pla_requires("through", "weights");
+    pla_requires("vectors", "weights");
+    pla_requires("bins", "histogram");
+    pla_requires("against", "curve");
+    pla_conflict("vectors", "through");
+    pla_conflict("vectors", "text");
     pla_conflict("histogram", "curve");
     pla_conflict("histogram", "weights");
     pla_conflict("curve", "weights");

@@ -1,15 +1,17 @@
 #!/bin/sh
-# The dual form: the weights are the sum of alpha * y * x over the rows, where alpha counts the
-# updates on a row. This reads alpha off a trace, for example 2.1 of Li Hang's Statistical
-# Learning Methods.
+# The dual form, on example 2.2 of Li Hang's Statistical Learning Methods. The weight of row i is
+# alpha * y, where alpha counts the updates on that row. Writes dual.svg, which moves.
 set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-printf '3 3 1\n4 3 1\n1 1 -1\n' | plaaug >"$work/rows"
-platrain --order restart --trace "$work/trace" "$work/rows" >/dev/null
+printf '3 3 1\n4 3 1\n1 1 -1\n' >"$work/rows"
+export BASIS="$work/rows"
+# shellcheck disable=SC2016
+kernel='plaphi --kernel linear --basis "$BASIS"'
 
-awk 'NR == FNR { alpha[$NF]++; next }
-     { print "row", FNR, "alpha", alpha[FNR] + 0
-       for (j = 1; j < NF; j++) w[j] += alpha[FNR] * $NF * $j }
-     END { print "weights", w[1], w[2], w[3] }' "$work/trace" "$work/rows"
+echo 'The Gram matrix, with the labels:'
+sh -c "$kernel" <"$work/rows" | tee "$work/gram"
+echo 'The bias, and alpha * y for each row:'
+plaaug "$work/gram" | platrain --dual --order restart --trace "$work/trace"
+plaplot -w "$work/trace" --through "$kernel | plaaug" --title 'The dual form' "$work/rows" >dual.svg

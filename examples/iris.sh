@@ -5,6 +5,6 @@ set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-grep -v virginica "$(dirname "$0")/iris.csv" | plaaug -x sepal_width,petal_width >"$work/rows"
+plaaug --only setosa,versicolor -x sepal_width,petal_width "$(dirname "$0")/iris.csv" >"$work/rows"
 platrain -v --labels versicolor,setosa --zero negative --trace "$work/trace" "$work/rows"
 plaplot -w "$work/trace" --title 'PLA learns setosa from versicolor' "$work/rows" >iris.svg

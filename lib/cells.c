@@ -111,6 +111,10 @@ static size_t measure_groups(struct pla_span number, char *grouping)
 bool pla_read_number(struct pla_span cell, struct pla_number *number)
 {
     cell = pla_trim(cell);
+    if (cell.size && (*cell.bytes | 32) >= 'a' && (*cell.bytes | 32) <= 'z') {
+        *number = (struct pla_number){.value = cell.size == strlen("true")};
+        return (cell.size == 4 || cell.size == 5) && pla_among(cell, "true false");
+    }
     char grouping = '\0';
     const size_t grouped = measure_groups(cell, &grouping);
     *number = (struct pla_number){.mark = (char)(pla_holds(cell, '.')   ? '.'
@@ -120,10 +124,8 @@ bool pla_read_number(struct pla_span cell, struct pla_number *number)
         number->ambiguous = grouped == cell.size;
         return true;
     }
-    if (!grouped) {
-        number->value = cell.size == strlen("true");
-        return pla_among(cell, "true false");
-    }
+    if (!grouped)
+        return false;
     if (grouping == '.' || grouping == ',')
         number->mark = grouping == '.' ? ',' : '.';
     struct pla_text digits = {0};
@@ -158,13 +160,16 @@ bool pla_is_pair(struct pla_span text)
     return (digits && pla_begins(pla_after(text, sign + digits), ":")) || pla_begins(text, "qid:");
 }
 
-/* "3 stars" is a label, but "3 1", "3;a", "a<tab>b", "a # b" and, among blanks, "3:1" are not. */
+/* "3 stars" is a label, but "3 1", "3;a", "a<tab>b", "a # b" and, among blanks, "3:1" and "a," are
+ * not. */
 bool pla_runs_on(struct pla_span label, char separator)
 {
     double value;
     if (pla_quote_of(label) || pla_cell_number(label, &value))
         return false;
-    bool runs_on = pla_holds(label, '\t') || (separator == PLA_BLANKS && pla_is_pair(label)) ||
+    bool runs_on = pla_holds(label, '\t') ||
+                   (separator == PLA_BLANKS && label.size &&
+                    (pla_is_pair(label) || strchr(",;", label.bytes[label.size - 1]))) ||
                    memmem(label.bytes, label.size, " # ", 3);
     for (size_t i = 0; i < label.size; i++)
         if (strchr(" ,;", label.bytes[i]))

@@ -103,13 +103,29 @@ bool pla_has_numeric_features(const struct pla_columns *columns, const struct pl
     return numeric;
 }
 
-static bool is_row(const struct pla_reader *reader, const struct pla_sample *sample)
+/* "true" and "false" are numbers in a row, but they may also be names. */
+static bool is_boolean(struct pla_span cell)
+{
+    return pla_among(pla_trim(cell), "true false");
+}
+
+static bool is_numeric_row(const struct pla_reader *reader, const struct pla_sample *sample)
 {
     const struct pla_columns *const columns = &reader->columns;
     const struct pla_span label = cell_at(sample, sample->row, columns->label);
     double value;
     if (!pla_has_numeric_features(columns, &sample->cells, record_at(sample, sample->row)))
         return false;
+    for (size_t k = 0; k < columns->count; k++) {
+        const struct pla_span cell = cell_at(sample, sample->row, k);
+        if (columns->roles[k] == PLA_FEATURE && sample->first == sample->row && is_boolean(cell))
+            return false;
+        /* With the wrong separator, a column that is left out can hide all the features. */
+        if (columns->roles[k] == PLA_EXCLUDED && !columns->features && !pla_quote_of(cell) &&
+            (pla_runs_on(cell, '\t') ||
+             (sample->separator == PLA_BLANKS && (pla_holds(cell, ',') || pla_holds(cell, ';')))))
+            return false;
+    }
     if (columns->features)
         return !pla_runs_on(label, sample->separator);
     /* A lone -1, 0 or 1 may be a sparse row with no pairs, and "1,2" is two cells. */
@@ -195,7 +211,9 @@ static bool is_header(struct pla_reader *reader, const struct pla_sample *sample
     bool all_same = columns->features > 1;
     for (size_t k = 0; k < columns->count; k++) {
         const struct pla_span cell = cell_at(sample, first, k);
-        const enum pla_cell_kind kind = pla_kind_of(cell);
+        const enum pla_cell_kind kind =
+            is_boolean(cell) && !is_boolean(cell_at(sample, sample->row, k)) ? PLA_WORD
+                                                                             : pla_kind_of(cell);
         if (columns->roles[k] != PLA_FEATURE)
             continue;
         if (kind == PLA_NUMBER && (!is_year(cell) || is_year(cell_at(sample, sample->row, k))))
@@ -204,10 +222,14 @@ static bool is_header(struct pla_reader *reader, const struct pla_sample *sample
         odd_names += kind == PLA_NUMBERLIKE && has_letter(cell);
         all_same &= pla_same(cell, cell_at(sample, first, columns->runs[0].first));
     }
-    return (names || odd_names > 1) && !all_same;
+    /* "400nm" may be a name, and "5kg" a value. */
+    const bool has_named_label =
+        pla_among(label, PLA_LABEL_NAMES) ||
+        pla_kind_of(cell_at(sample, sample->row, columns->label)) == PLA_NUMBER;
+    return has_named_label ? names || odd_names > 1 : names && !all_same;
 }
 
-const struct pla_detector pla_numeric_detector = {is_row, is_header};
+const struct pla_detector pla_numeric_detector = {is_numeric_row, is_header};
 
 /* --header yes must not cost the first row where the real header is in a comment above it. */
 static void check_commented_header(const struct pla_reader *reader, const struct pla_sample *sample)
@@ -239,6 +261,8 @@ size_t pla_check_titles(struct pla_reader *reader, const struct pla_sample *samp
             !(filled == 1 && words && reader->columns.roles[0] == PLA_FEATURE))
             return r;
         const struct pla_span start = cell_at(sample, r, 0);
+        if (record_at(sample, r)->count > 2 && pla_begins(cell_at(sample, r, 1), "|"))
+            refuse(reader, sample, r, "\"%s\" is not a row; " PLA_NOT_VOWPAL_WABBIT);
         if (pla_count_numbers(sample, r) > words ||
             (!has_header && pla_kind_of(start) == PLA_NUMBER && !is_year(start)))
             refuse(reader, sample, r,
@@ -256,6 +280,10 @@ size_t pla_check_titles(struct pla_reader *reader, const struct pla_sample *samp
         reader->selection.header == PLA_HEADER_YES && has_header &&
         cell_at(sample, sample->first, 0).size &&
         pla_has_numeric_features(&reader->columns, &sample->cells, first);
+    if (reader->dialect.header_is_like_row && sample->first)
+        refuse(reader, sample, sample->first - 1,
+               "\"%s\" does not fit the rows, so --header yes would take the numbers below it for "
+               "names; correct it, or begin a title with \"#\"");
     if (reader->dialect.header_is_like_row)
         check_commented_header(reader, sample);
     return sample->first + has_header;

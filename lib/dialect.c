@@ -123,6 +123,16 @@ static const char *lay_out(struct search *search, const struct pla_sample *sampl
     return pla_assign_roles(&reader->columns, sample->width, &reader->selection, header);
 }
 
+static bool has_grouped_number(const struct pla_sample *sample)
+{
+    const struct pla_record *const row = &sample->cells.records[sample->row];
+    for (size_t k = row->first; k < row->first + row->count; k++)
+        if (pla_holds(pla_trim(pla_cell(&sample->cells, k)), ' ') &&
+            pla_kind_of(pla_cell(&sample->cells, k)) == PLA_NUMBER)
+            return true;
+    return false;
+}
+
 /* If the last line is a row, prefers a separator by which an earlier line splits alike. */
 static struct pla_sample *choose_by_row(struct search *search)
 {
@@ -134,27 +144,36 @@ static struct pla_sample *choose_by_row(struct search *search)
         struct pla_sample *const sample = &samples[s];
         if (!sample->cells.record_count ||
             sample->cells.records[sample->row].end + 1 != search->size ||
-            (s != BY_BLANKS && sample->cells.records[sample->row].count < 2))
+            (s != BY_BLANKS && sample->cells.records[sample->row].count < 2 &&
+             reader->wants != PLA_WORDS))
             continue;
         find_table(reader, sample);
         const bool has_earlier = sample->first < sample->row;
         const bool is_row =
             !lay_out(search, sample, has_earlier) && reader->detector->is_row(reader, sample);
-        const bool is_alike = has_earlier && sample->width > 1 && (is_row || s != BY_BLANKS);
+        /* Above rows that have tabs, a line that has none is a title. */
+        const bool is_title =
+            s == BY_BLANKS && merits[BY_TABS] == 1 && samples[BY_TABS].width == sample->width &&
+            !pla_holds(pla_record_text(&sample->cells, &sample->cells.records[sample->first]),
+                       '\t');
+        const bool is_alike =
+            has_earlier && sample->width > 1 && (is_row || s != BY_BLANKS) && !is_title;
         found |= is_row && (has_earlier || reader->selection.header != PLA_HEADER_YES ||
                             reader->dialect.header.count);
+        /* An earlier line that splits alike counts for more than being a row. */
         merits[s] = 2 * (size_t)is_alike + is_row;
         best = merits[s] > merits[best] ? s : best;
     }
-    /* "1<tab>3 stars" is a row both ways. The next line may tell which is meant. */
+    /* "1<tab>3 stars" and "120 000<tab>a" are rows both ways. The next line may tell which. */
     const struct pla_sample *const tabs = &samples[BY_TABS];
+    const bool is_grouped = merits[BY_TABS] && has_grouped_number(tabs);
     const bool is_ambiguous = found && best == BY_TABS && merits[BY_BLANKS] == merits[best] &&
                               samples[BY_BLANKS].width != tabs->width &&
-                              pla_count_numbers(tabs, tabs->first);
-    if (is_ambiguous && tabs->first < tabs->row)
+                              (is_grouped || pla_count_numbers(tabs, tabs->first));
+    if (is_ambiguous && (is_grouped || tabs->first < tabs->row))
         pla_die_at(reader->input.name, tabs->cells.records[tabs->first].line + 1,
                    "cannot tell whether tabs alone separate the cells, or spaces too; use one of "
-                   "them, quote the cells that hold a space, or add a header");
+                   "them, quote the cells that hold a space, or add a header that shows which");
     return found && !is_ambiguous ? &samples[best] : NULL;
 }
 
@@ -284,16 +303,20 @@ size_t pla_settle_dialect(struct pla_reader *reader)
     } else if (sample) {
         first = settle_dense(&search, sample);
     }
-    if (sample && first < sample->cells.record_count) {
-        check_arff(reader, sample, first);
-        const struct pla_record *const records = sample->cells.records;
+    /* Lines below a header are read even if all begin as comments do, since they may be rows. */
+    const struct pla_record *const records = sample ? sample->cells.records : NULL;
+    const bool has_row = sample && first < sample->cells.record_count;
+    if (has_row || (first && records[first - 1].end + 1 < search.size)) {
+        if (has_row)
+            check_arff(reader, sample, first);
         for (size_t r = 0; r < first; r++)
             pla_names_add(&dialect->titles, pla_record_text(&sample->cells, &records[r]));
         taken = first ? records[first - 1].end + 1 : 0;
         for (size_t at = 0; at < taken; at++)
             reader->lines += sample->cells.text[at] == '\n';
-        size = records[first].end + 1 - taken;
-        reader->line = dialect->first_line = records[first].line + 1;
+        size = (has_row ? records[first].end + 1 : search.size) - taken;
+        reader->line = records[first - !has_row].line + 1;
+        dialect->first_line = records[sample->first].line + 1;
         dialect->syntax = syntax_for(reader, sample->separator);
         dialect->syntax.tab_cells = reader->wants == PLA_WORDS ? 0 : sample->width;
         dialect->mark_is_sure = sample->separator == ',';

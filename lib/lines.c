@@ -67,9 +67,23 @@ static bool check_width(const struct pla_reader *reader, struct pla_block *block
                                         "a title that needs a \"#\"");
 }
 
+/* True if a quoted cell joins lines of which each has as many separators as a row. */
+static bool joins_rows(const struct pla_reader *reader, struct pla_span line)
+{
+    size_t cells = 1, fewest = SIZE_MAX;
+    if (!pla_holds(line, '\n'))
+        return false;
+    for (size_t i = 0; i < line.size; i++) {
+        fewest = line.bytes[i] == '\n' ? PLA_MIN(fewest, cells) : fewest;
+        cells =
+            line.bytes[i] == '\n' ? 1 : cells + (line.bytes[i] == reader->dialect.syntax.separator);
+    }
+    return reader->wants != PLA_WORDS && PLA_MIN(fewest, cells) >= reader->columns.count;
+}
+
 /* Returns true for a row. Otherwise the record is skipped, or it has been refused. */
-static bool is_row(const struct pla_reader *reader, struct pla_block *block,
-                   const struct pla_record *record)
+static bool account_for(const struct pla_reader *reader, struct pla_block *block,
+                        const struct pla_record *record)
 {
     const struct pla_span line = pla_record_text(&block->cells, record);
     char failure[PLA_MESSAGE_ROOM];
@@ -94,7 +108,7 @@ static bool is_row(const struct pla_reader *reader, struct pla_block *block,
                    "cannot tell whether \"%s\" is the header again or a row; name files one by "
                    "one instead of joining them, or remove the header and leave out --header yes",
                    PLA_SHOW(line));
-    if (record->open_quote)
+    if (record->open_quote || joins_rows(reader, line))
         return pla_refuse(block, record, "a quote is not closed in \"%s\"", PLA_SHOW(line));
     return check_width(reader, block, record, line);
 }
@@ -106,7 +120,8 @@ static bool is_surely_row(const struct pla_reader *reader, const struct pla_cell
     const unsigned char first = (unsigned char)cells->text[record->start];
     return first >= '+' && first != ',' && first != ';' && first != '@' && !record->open_quote &&
            (record->count == reader->columns.count || reader->schema.sparse) &&
-           !repeats_title(&reader->dialect, cells, record);
+           !repeats_title(&reader->dialect, cells, record) &&
+           (record->plain || !pla_holds(pla_record_text(cells, record), '\n'));
 }
 
 /* The rows close up over the records that were skipped. */
@@ -125,7 +140,7 @@ const struct pla_record *pla_gather_rows(const struct pla_reader *reader, struct
     block->matrix.count = 0;
     while (block->next_record < cells->record_count && !block->faulty) {
         const struct pla_record *const record = &cells->records[block->next_record++];
-        if (is_surely_row(reader, cells, record) || is_row(reader, block, record))
+        if (is_surely_row(reader, cells, record) || account_for(reader, block, record))
             keep(block, record);
         else if (pla_comment_value(pla_record_text(cells, record), "columns", &names))
             return record;

@@ -100,6 +100,7 @@ bool pla_is_mistake(struct pla_trainer *trainer, size_t i)
     return margin->size < 0 || (margin->size == 0 && (margin->rival > truth) == last_wins);
 }
 
+/* The plain search. bin/learn/accelerate.c has quicker ones that find the same rows. */
 size_t pla_find_mistake(struct pla_trainer *trainer, size_t from, size_t to)
 {
     for (size_t place = from; place < to && !pla_has_failed(trainer); place++)
@@ -129,7 +130,7 @@ static inline void add(const struct pla_weights *weights, size_t vector, double 
         *pla_weight(weights, vector, x.columns[k]) += step * x.values[k];
 }
 
-/* Moves the weights towards the true class of the latest mistake, and away from its rival. */
+/* w += step * y * x: towards the true class of the latest mistake, and away from its rival. */
 static inline void add_step(const struct pla_trainer *trainer, const struct pla_weights *weights,
                             double step, struct pla_row x)
 {
@@ -143,6 +144,7 @@ static inline void add_step(const struct pla_trainer *trainer, const struct pla_
     }
 }
 
+/* w += rate * y * x, in which the variants change the size of the step or what x is. */
 static void update(struct pla_trainer *trainer)
 {
     const struct pla_parameters *const p = &trainer->parameters;

@@ -28,7 +28,7 @@ bool pla_refuse_cell(struct pla_block *block, const struct pla_record *record, s
     if (kind == PLA_MISSING || kind == PLA_NUMBER)
         advice = kind == PLA_MISSING ? without : "rescale the column";
     else if (pla_begins(cell, "|") && pla_holds(pla_record_text(&block->cells, record), ':'))
-        advice = "Vowpal Wabbit's format is not read, so write LIBSVM's index:value pairs";
+        advice = PLA_NOT_VOWPAL_WABBIT;
     else if (pla_holds(cell, '|'))
         advice = "\"|\" is not a separator, so change it with: tr '|' ,";
     return pla_refuse(block, record, "column %zu: \"%s\" %s; %s", column, PLA_SHOW(cell),
@@ -80,7 +80,14 @@ static bool convert_dense(struct pla_reader *reader, struct pla_block *block,
     for (; *block->next_miss < row->first + columns->count; block->next_miss++) {
         const size_t k = *block->next_miss, column = k - row->first;
         row->numeric_label &= column != columns->label;
-        if (columns->roles[column] != PLA_FEATURE)
+        /* To plaaug the last feature of a row with no label looks like one, so it is checked too.
+         */
+        const bool may_be_feature =
+            column == columns->label && reader->wants == PLA_SPELLINGS &&
+            reader->dialect.syntax.separator != ',' &&
+            pla_cell_number(pla_cell(&block->cells, k), &block->numbers[k]) &&
+            isfinite(block->numbers[k]);
+        if (columns->roles[column] != PLA_FEATURE && !may_be_feature)
             continue;
         if (!convert_miss(reader, block, row, k))
             return false;

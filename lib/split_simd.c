@@ -139,7 +139,7 @@ static bool begins_comment(const struct splitter *s, struct pla_span before)
     double value;
     if (!s->at || !pla_is_blank(rest.bytes[-1]))
         return false;
-    if (is_by_blanks(s->syntax.separator) || s->syntax.comment == '%')
+    if (is_by_blanks(s->syntax.separator) || *rest.bytes == '%')
         return !pla_is_sheet_error(rest);
     return (pla_is_blank(rest.bytes[1]) || rest.bytes[1] == '\n') &&
            (!before.size || strchr("\"'", before.bytes[before.size - 1]) ||
@@ -175,7 +175,7 @@ static bool pass_opener(struct pla_cells *cells, struct splitter *s)
     if ((c == '"' || c == '\'') && !before.size)
         return pass_quotes(
             s, pla_after(s->text, s->records ? cells->records[s->records - 1].end + 1 : 0));
-    if (c == s->syntax.comment && begins_comment(s, before)) {
+    if (s->syntax.comment && (c == '#' || c == s->syntax.comment) && begins_comment(s, before)) {
         cells->records[s->records].comment = s->at;
         s->met |= COMMENT;
         s->at =

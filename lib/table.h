@@ -52,7 +52,7 @@ void pla_input_close(struct pla_input *input, uint64_t lines);
 
 struct pla_syntax {
     char separator;
-    char comment;      /* what begins a comment at the end of a row, or '\0' */
+    char comment;      /* '#', or '%' if that too begins a comment after a row; '\0' for neither */
     size_t tab_cells;  /* a line that has fewer cells by its tabs is split at blanks instead */
     bool more_to_come; /* a quote that is still open at the end of the text may close later */
 };
@@ -252,7 +252,8 @@ _Noreturn void pla_ask_about_header(const struct pla_reader *reader);
 
 /* Some neighbouring rows of a file. */
 struct pla_block {
-    size_t number, worker;
+    size_t number; /* in its file; block 0 is the first row alone */
+    size_t worker;
     struct pla_cells cells;
     struct pla_record *rows;
     struct pla_matrix matrix; /* their features; the columns of sparse rows are their indexes */
@@ -300,6 +301,8 @@ size_t pla_first_pair(const struct pla_cells *cells, const struct pla_record *re
 /* Copies a record's pairs from cell k on, once its cells are numbers. False if one is bad. */
 bool pla_take_pairs(struct pla_block *block, const struct pla_record *record, size_t k,
                     uint32_t *indexes, double *values);
+#define PLA_NOT_VOWPAL_WABBIT                                                                      \
+    "Vowpal Wabbit's format is not read, so write LIBSVM's index:value pairs"
 #define PLA_GROUPING_FAULT                                                                         \
     "cannot tell whether \"%s\" is a fraction or has its thousands grouped; save the numbers "     \
     "without grouping, and with a decimal point"

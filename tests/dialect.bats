@@ -122,3 +122,38 @@ rejects() {
         wc -l <out | holds '$1 == 30000'
     done
 }
+
+@test "every choice of a label and of columns to leave out picks the cells that awk does" {
+    table '1 2 3 4 5 / 6 7 8 9 10 / 11 12 13 14 15' >rows
+    for label in 1 2 3 4 5; do
+        for out in 1 2 3 4 5 1,2 1,3 1,4 1,5 2,3 2,4 2,5 3,4 3,5 4,5 1,2,3 1,2,4 1,3,5 2,3,4; do
+            [[ $out != *$label* ]] || continue
+            awk -v label="$label" -v out="$out" '{ line = 1
+                for (j = 1; j <= NF; j++) if (j != label && !index(out, j)) line = line " " $j
+                print line, $label }' rows | cmp - <(plaaug -l "$label" -x "$out" rows)
+        done
+    done
+}
+
+@test "leaving out a column, or a label after a tab, does not change the separator" {
+    table 'r g b\tc / 255 128 100\tyes' | refuses 'whether tabs alone' plaaug
+    table 'a b c\ty / 1 3.0 4\t0 / 2 8.6 5\t1' | plaaug -x 1 | weights | is '1 3.0 4 0 / 1 8.6 5 1'
+    table '0.5 3.0 4\t0 / 2 8.6 5\t1' | plaaug -x 1 | is '1 3.0 4 0 / 1 8.6 5 1'
+    table 's1,1.3,class 2 / s2,1.1,class 1' | plaaug -x 1 | is '1 1.3 "class 2" / 1 1.1 "class 1"'
+    table 'yes, 0 / no, 1' | plaaug -l 1 | is '1 0 yes / 1 1 no'
+    table 'Training set / 1\ta / 3\tb' | plaaug | is '1 1 a / 1 3 b'
+}
+
+@test "true and false are names above numbers, and values above each other" {
+    table 'True,False,winner / 3,2,b' | plaaug | is '# columns: bias True False winner / 1 3 2 b'
+    table 'True,False,a / false,true,b' | plaaug | is '1 1 0 a / 1 0 1 b'
+}
+
+@test "no row is lost to a stray quote, a unit, a comment mark or --header yes" {
+    table 'name,x,c / Bob,1,a / ",2,b / ",3,a' | refuses 'quote is not closed' plaaug -x name
+    table '5kg,3cm,a / 3,2,b' | refuses '"5kg" is not a number' plaaug
+    table 'id,x,c / #1001,5,a / #1002,3,b' | refuses 'a comment or a row' plaaug -x id
+    table 'x,y / 1,2,a / 3,4,b' | refuses 'does not fit the rows' plaaug --header yes
+    table 'x\ty / 1\t52,000 / 3\t61,000' | refuses 'thousands grouped' plaaug
+    table '1|2|a / 3|4|b' | refuses 'is not a separator' plaaug
+}

@@ -39,7 +39,41 @@ load common
 }
 
 @test "dual.sh gives the book's counts" {
-    "$ROOT/examples/dual.sh" | is 'row 1 alpha 2 / row 2 alpha 0 / row 3 alpha 5 / weights -3 1 1'
+    "$ROOT/examples/dual.sh" | grep -v : | is '18 21 6 1 / 21 25 7 1 / 6 7 2 -1 / -3 2 0 -5'
+    grep -c 'corrected\. ' dual.svg | is 7
+}
+
+@test "target.sh draws both lines, which are close" {
+    "$ROOT/examples/target.sh" | holds '$1 > 0 && $1 < 0.2'
+    grep -Ec '>(target f|hypothesis g)<|class="(other-)?boundary"' target.svg | is 4
+}
+
+@test "vectors.sh spells out the third update" {
+    "$ROOT/examples/vectors.sh" >w
+    grep -qF 'w = (0, -1.9, -3.3) + (1, 5.1, 1.4) = (1, 3.2, -1.9)' vectors-3.svg
+    grep -c 'class="step"' vectors.svg | is 10
+}
+
+@test "errors.sh: the pocket ends below PLA, in and out of sample" {
+    "$ROOT/examples/errors.sh" | tail -n 1 | tr , ' ' | holds '$3 < $1 && $4 < $2'
+    grep -c 'class="curve"' errors.svg | is 4
+}
+
+@test "gap.sh: a narrow gap takes more updates" {
+    "$ROOT/examples/gap.sh" | sed -n '1p;$p' | xargs | holds '$1 < $3 && $2 > 1.3 * $4'
+    grep -q '>gap<' gap.svg
+}
+
+@test "widest.sh: the widest plane rests on both classes, and beats PLA" {
+    "$ROOT/examples/widest.sh" >said
+    head -n 2 said | xargs | holds '$4 < $2'
+    tail -n +4 said | awk '{ print $NF }' | sort -u | is '-1 / 1'
+    grep -q other-boundary widest.svg
+}
+
+@test "kernel.sh parts the semicircles" {
+    "$ROOT/examples/kernel.sh" | holds '$1 < 0.02'
+    grep -q '>0 of 300 rows wrong' kernel.svg
 }
 
 @test "and.c learns AND" {

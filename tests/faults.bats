@@ -7,7 +7,7 @@ load common
 commands() {
     and_rows | plaaug >rows
     echo -4 3 2 >w
-    table 'plaaug rows / plaphi rows / plascale --unit rows / platrain rows / plapocket rows / plamargin rows / plapredict w rows / plaerr w rows / plaplot rows / plamix w / plagen'
+    table 'plaaug rows / plaphi rows / plascale --unit rows / platrain rows / plapocket rows / plamargin rows / plapredict w rows / plaerr w rows / plaplot rows / plamix w / plagen / plaencode --save encoding rows / plafit rows / plaweights w'
 }
 
 @test "every tool has --help and --version, and is silent when all is well" {

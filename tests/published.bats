@@ -155,3 +155,22 @@ median() {
         plapocket --refine all | plaerr -c - all | holds "\$1 <= $most"
     done < <(table 'ex2data1.txt 7 / ex2data2.txt 42 / out.dta 58 / data_banknote_authentication.txt 7 / ionosphere.data 9 / heart_scale 26 / pima-indians-diabetes.csv 148')
 }
+
+@test "the Titanic's test rows come out with their ids, and messages are told from spam" {
+    need_data
+    plaencode --save e -l Survived --id PassengerId "$PLA_DATA/titanic-train.csv" | plaaug | plafit >w
+    plaencode --restore e "$PLA_DATA/titanic-test.csv" | plaaug | plapredict w | cut -f 1 | cmp - <(seq 892 1309)
+    plaweights w | sort -k2,2g | head -n 1 | holds '$1 == "Sex=male"'
+    plaencode --save e -l 1 --text 2 "$PLA_DATA/sms.tsv" | plaaug | plafit --folds 5 | holds '$1 < 0.016'
+}
+
+@test "least squares and the RBF kernel give NumPy's answers" {
+    need_data
+    plaaug "$PLA_DATA/hw1_18_train.dat" | platrain -i least-squares -n 0 |
+        same_numbers <(echo 0.58914538401 -0.98575141090 -1.23352614262 -0.61879340808 1.17658168170) - 1e-10
+    need_plain_build
+    kernel() { plaphi --kernel rbf --gamma 0.001 --basis "$PLA_DATA/optdigits.tra" "$PLA_DATA/optdigits.$1"; }
+    kernel tra | platrain --dual -m -e 10 --stats stats >w
+    field updates stats | is 339
+    kernel tes | plaerr -c w | is 49
+}

@@ -25,7 +25,7 @@ BEGIN {
     header = pick(2)
     row_names = header && separator != " " && pick(2)
     if (!pick(4)) printf "\357\273\277"
-    if (!pick(4)) line("Measurements made in the spring of 2019 by the second year students of the school of botany and of their tutors, with notes")
+    if (!pick(4)) line("Measurements made in the spring of 2019 by the second year students of the school of botany and of their tutors with notes")
 }
 
 NR == 1 && header {

@@ -28,6 +28,13 @@ static inline uint64_t pla_head_of(struct pla_span word)
     return word.size ? pla_load_word(word.bytes) << (64 - 8 * PLA_MIN(word.size, 8)) : 0;
 }
 
+/* A text as such a word. */
+static inline struct pla_span pla_padded_span(struct pla_text *text)
+{
+    memset(pla_text_room(text, sizeof(uint64_t)), 0, sizeof(uint64_t));
+    return pla_text_span(text);
+}
+
 static inline struct pla_entry *pla_entry_for(const struct pla_dictionary *dictionary,
                                               struct pla_span word)
 {

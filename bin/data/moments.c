@@ -31,6 +31,7 @@ void pla_moments_finish(struct pla_moments *moments)
         struct pla_column_moments *const column = &moments->columns[j];
         const double zeros = moments->rows - column->count, share = column->count / moments->rows;
         column->mean += column->origin;
+        column->stored = column->count;
         if (zeros == 0)
             continue;
         column->squares += column->mean * column->mean * share * zeros;

@@ -47,6 +47,7 @@ double pla_normalise(double *values, size_t size);
 struct pla_column_moments {
     double count, mean, squares; /* the last: the sum of squared distances from the mean */
     double least, greatest;
+    double stored; /* how many of the values were not left out of sparse rows */
     double origin; /* the first value; `mean` counts from it until the end */
 };
 
@@ -85,9 +86,9 @@ struct pla_scale pla_fit_scale(const struct pla_column_moments *column, enum pla
 /* Writes a row's values, each under the scale of its column. */
 void pla_scale_row(struct pla_row row, const struct pla_scale *scales, double *out);
 
-/* Rows standardised for a learner. They are shifted only if dense, with a bias to make up for it.
- */
+/* Rows standardised for a learner. Only full columns are shifted, and a bias makes up for it. */
 struct pla_standardiser {
+    bool keeps_indicators; /* set before opening: a column of 0 and one other value becomes 0/1 */
     struct pla_column_moments *moments;
     struct pla_scale *scales;
     size_t width, bias; /* the latter is a column, or PLA_NONE */

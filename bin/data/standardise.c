@@ -29,18 +29,32 @@ void pla_scale_row(struct pla_row row, const struct pla_scale *scales, double *o
     }
 }
 
+/* The variance is (mean - least) * (greatest - mean) only if no value lies between those two. */
+static bool is_indicator(const struct pla_column_moments *column)
+{
+    const double most = (column->mean - column->least) * (column->greatest - column->mean);
+    return (column->least == 0 || column->greatest == 0) &&
+           column->squares / column->count >= most * (1 - 1e-9);
+}
+
 void pla_standardiser_open(struct pla_standardiser *standardiser, const struct pla_matrix *rows)
 {
-    struct pla_column_moments *const moments = pla_moments_of(rows);
-    struct pla_scale *const scales = pla_allocate(rows->width, sizeof *scales);
-    *standardiser = (struct pla_standardiser){moments, scales, rows->width,
-                                              pla_bias_column(moments, rows->width)};
-    const bool may_shift = standardiser->bias != PLA_NONE && !rows->sparse;
+    struct pla_column_moments *const moments = standardiser->moments = pla_moments_of(rows);
+    struct pla_scale *const scales = standardiser->scales =
+        pla_allocate(rows->width, sizeof *scales);
+    standardiser->width = rows->width;
+    standardiser->bias = pla_bias_column(moments, rows->width);
     for (size_t j = 0; j < rows->width; j++) {
+        const bool may_shift =
+            standardiser->bias != PLA_NONE && moments[j].stored == moments[j].count;
         scales[j] =
             pla_fit_scale(&moments[j], may_shift ? PLA_STANDARD : PLA_ROOT_MEAN_SQUARE, may_shift);
+        /* A rare sparse column would become huge, so its stored values are kept near size 2. */
+        if (standardiser->keeps_indicators)
+            scales[j].scale *= fmax(1, sqrt(moments[j].count / moments[j].stored) / 2);
         /* The squares of an extreme column overflow or underflow, but its size does not. */
-        if (!(scales[j].scale > 0) || isinf(scales[j].scale))
+        if (!(scales[j].scale > 0) || isinf(scales[j].scale) ||
+            (standardiser->keeps_indicators && is_indicator(&moments[j])))
             scales[j] = pla_fit_scale(&moments[j], PLA_MAXABS, false);
     }
 }

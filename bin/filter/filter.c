@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static bool unlabelled, zero_based;
+static bool unlabelled, zero_based, labels_may_be_empty;
 
 const struct pla_option pla_filter_options[] = {
     {'u', "unlabeled", NULL, PLA_FLAG, &unlabelled, "the rows have no labels"},
@@ -22,6 +22,11 @@ void pla_begin_filter(struct pla_reader *reader)
 {
     if (unlabelled)
         pla_make_label_a_feature(reader);
+}
+
+void pla_allow_empty_labels(void)
+{
+    labels_may_be_empty = true;
 }
 
 void pla_put_heading(const struct pla_reader *reader, const struct pla_names *names,
@@ -102,6 +107,10 @@ static bool put_label(const struct pla_reader *reader, struct pla_block *block, 
     struct pla_text *const text = &block->output;
     if (!cell.bytes)
         return true;
+    if (!cell.size && labels_may_be_empty) {
+        put_field(text, pla_span_of("?"));
+        return true;
+    }
     if (block->rows[i].numeric_label && block->mark != ',') {
         put_field(text, cell);
         return true;

@@ -79,7 +79,7 @@ void pla_start_from_least_squares(struct pla_trainer *trainer)
 {
     const size_t count = trainer->examples.count, padded = pla_padded(trainer->width);
     struct pla_matrix rows = *trainer->examples.rows;
-    struct pla_standardiser standardiser;
+    struct pla_standardiser standardiser = {0};
     double *const values = pla_allocate(pla_matrix_size(&rows), sizeof *values);
     pla_standardiser_open(&standardiser, &rows);
     pla_standardise(&standardiser, &rows, values);

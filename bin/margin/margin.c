@@ -16,13 +16,14 @@
 #include "margin/proof.h"
 #include "perceptron.h"
 
-enum { ROWS_PRICED_AT_ONCE = 1024, MOST_BASIS_VALUES = 1 << 27 };
+enum { ROWS_PRICED_AT_ONCE = 1024, MOST_BASIS_VALUES = 1 << 27, FEW = 500 };
 #define TOLERANCE 1e-9
 
 struct search {
     const struct pla_matrix *rows;
     const uint32_t *list;
     size_t count, next_priced;
+    size_t free_bias; /* a column, or PLA_NONE */
     double budget;
     const double *factors; /* powers of two that the columns are multiplied by */
     const double *sizes;   /* the greatest magnitude in each column, before that */
@@ -202,8 +203,14 @@ static bool solve(struct search *search)
 static void check_plane(struct search *search, bool optimal)
 {
     struct pla_separation *const result = search->result;
-    const size_t width = search->basis.width;
+    const size_t width = search->rows->width;
+    const bool is_free = search->free_bias != PLA_NONE;
+    const double bias_weight = is_free ? search->weights[search->free_bias] : 0;
+    if (is_free)
+        search->weights[search->free_bias] = 0;
     const double length = pla_normalise(search->weights, width);
+    if (is_free)
+        search->weights[search->free_bias] = bias_weight / length;
     double margin = INFINITY, radius = 0;
     for (size_t k = 0; k < search->count; k++) {
         const size_t i = pla_listed(search->list, k);
@@ -220,7 +227,8 @@ static void check_plane(struct search *search, bool optimal)
     result->widest = optimal && fabs(margin * length - 1) < 1e-6;
     result->margin = margin;
     result->radius = radius;
-    result->bound = radius / margin * (radius / margin);
+    const double ratio = radius / margin * (is_free ? pla_length(search->weights, width) : 1);
+    result->bound = ratio * ratio;
 }
 
 /* Returns the work done. */
@@ -249,8 +257,8 @@ static double attempt(struct search search, bool true_shape)
     return search.basis.work;
 }
 
-void pla_find_margin(struct pla_separation *result, const struct pla_matrix *rows,
-                     const uint32_t *list, size_t count, double budget)
+static void find_exactly(struct pla_separation *result, const struct pla_matrix *rows,
+                         const uint32_t *list, size_t count, size_t free_bias, double budget)
 {
     const size_t width = rows->width;
     double *sizes = pla_allocate(2 * width, sizeof *sizes), *const factors = sizes + width;
@@ -261,18 +269,24 @@ void pla_find_margin(struct pla_separation *result, const struct pla_matrix *row
             *size = PLA_MAX(*size, fabs(row.values[k]));
         }
     }
-    const double greatest = pla_greatest(sizes, width);
+    double greatest = 0;
+    for (size_t j = 0; j < width; j++)
+        greatest = j == free_bias ? greatest : fmax(greatest, sizes[j]);
     *result = (struct pla_separation){0};
     result->witnesses = pla_allocate(PLA_MIN(width, count) + 1, sizeof *result->witnesses);
     struct search search = {.rows = rows,
                             .list = list,
                             .count = count,
+                            .free_bias = free_bias,
                             .budget = budget,
                             .factors = factors,
                             .sizes = sizes,
                             .result = result};
     for (size_t j = 0; j < width; j++)
         factors[j] = pla_factor_for(greatest);
+    /* A column 2^27 times the size of the rest needs a weight whose square is lost in rounding. */
+    if (free_bias != PLA_NONE)
+        factors[free_bias] = 0x1p27 * pla_factor_for(sizes[free_bias]);
     search.budget -= attempt(search, true);
     /* Scaling each column by itself changes the margin, but not whether there is one. */
     if (result->verdict == PLA_UNDECIDED && !result->out_of_work) {
@@ -281,6 +295,62 @@ void pla_find_margin(struct pla_separation *result, const struct pla_matrix *row
         attempt(search, false);
     }
     free(sizes);
+}
+
+/* Where descent does not settle, any rows that no plane separates have the largest multipliers. */
+static void look_among_hardest(struct pla_separation *result, const struct pla_examples *examples,
+                               const double *alphas, double budget)
+{
+    struct pla_keyed *const sorted = pla_allocate(2 * examples->count, sizeof *sorted);
+    uint32_t hardest[FEW / 5];
+    for (size_t k = 0; k < examples->count; k++)
+        sorted[k] =
+            (struct pla_keyed){pla_key_of(-alphas[k]), (uint32_t)pla_listed(examples->subset, k)};
+    pla_sort(sorted, sorted + examples->count, examples->count);
+    for (size_t k = 0; k < PLA_COUNT(hardest); k++)
+        hardest[k] = sorted[k].item;
+    free(sorted);
+    find_exactly(result, examples->rows, hardest, PLA_COUNT(hardest), PLA_NONE, budget);
+}
+
+/* Returns true if that settles the matter. */
+static bool try_descent(struct pla_separation *result, const struct pla_examples *examples,
+                        double budget)
+{
+    double *const weights = pla_allocate(pla_padded(examples->rows->width), sizeof *weights);
+    double *const alphas = pla_allocate(examples->count, sizeof *alphas);
+    struct search search = {.rows = examples->rows,
+                            .list = examples->subset,
+                            .count = examples->count,
+                            .free_bias = PLA_NONE,
+                            .weights = weights,
+                            .result = result};
+    *result = (struct pla_separation){0};
+    const bool converged = pla_descend(examples, budget, weights, alphas);
+    if (converged)
+        check_plane(&search, true);
+    else
+        look_among_hardest(result, examples, alphas, budget);
+    free(weights);
+    free(alphas);
+    const bool settled = converged ? result->widest : result->verdict == PLA_INSEPARABLE;
+    if (!settled)
+        pla_separation_free(result);
+    return settled;
+}
+
+void pla_find_margin(struct pla_separation *result, const struct pla_matrix *rows,
+                     const uint32_t *list, size_t count, double budget)
+{
+    if (!rows->sparse || rows->width < FEW || count < FEW ||
+        !try_descent(result, &(struct pla_examples){rows, list, count, NULL}, budget / 4))
+        find_exactly(result, rows, list, count, PLA_NONE, budget);
+}
+
+void pla_find_free_margin(struct pla_separation *result, const struct pla_matrix *rows, size_t bias,
+                          double budget)
+{
+    find_exactly(result, rows, NULL, rows->count, bias, budget);
 }
 
 void pla_separation_free(struct pla_separation *result)

@@ -2,7 +2,7 @@
 #ifndef PLA_MARGIN_H
 #define PLA_MARGIN_H
 
-#include "matrix.h"
+#include "perceptron.h"
 
 /* Budgets count multiplications, so that the answer does not depend on the machine's speed. */
 #define PLA_WORK_PER_SECOND 1.5e9
@@ -13,7 +13,7 @@ struct pla_separation {
     enum pla_verdict verdict;
     bool out_of_work; /* why the verdict or the widest plane is missing; otherwise, precision */
 
-    /* If separable. The figures are those of these weights, which have length 1. */
+    /* If separable. The figures are those of these weights, of length 1 but for a free bias. */
     double *weights;
     bool widest;
     double margin, radius, bound;
@@ -26,6 +26,16 @@ struct pla_separation {
 /* Of the listed rows, or with no list of the first `count`. */
 void pla_find_margin(struct pla_separation *result, const struct pla_matrix *rows,
                      const uint32_t *list, size_t count, double budget);
+/* The same for all the rows, with no cost on the weight of this column: the support vector machine.
+ */
+void pla_find_free_margin(struct pla_separation *result, const struct pla_matrix *rows, size_t bias,
+                          double budget);
 void pla_separation_free(struct pla_separation *result);
+
+/*
+ * descent.c: a quick try for wide sparse rows, from zeros in `w` and in the examples' `alphas`.
+ * Returns true if w is then the shortest with every y * score >= 1.
+ */
+bool pla_descend(const struct pla_examples *examples, double budget, double *w, double *alphas);
 
 #endif

@@ -3,6 +3,17 @@
 #include <math.h>
 #include <stdio.h>
 
+void pla_axis_open(struct pla_axis *axis, const char *name)
+{
+    *axis =
+        (struct pla_axis){INFINITY, -INFINITY, axis->name ? axis->name : name, false, axis->log};
+}
+
+double pla_axis_place(const struct pla_axis *axis, double value)
+{
+    return axis->log ? log10(value) : value;
+}
+
 void pla_axis_include(struct pla_axis *axis, double value)
 {
     axis->low = PLA_MIN(axis->low, value);
@@ -40,7 +51,7 @@ double pla_round_step(double least)
     return unit * (ratio < 1.001 ? 1 : ratio < 2.001 ? 2 : ratio < 5.001 ? 5 : 10);
 }
 
-struct pla_ticks pla_ticks_of(const struct pla_axis *axis, double wanted)
+static struct pla_ticks even_ticks(const struct pla_axis *axis, double wanted)
 {
     struct pla_ticks ticks = {0};
     const double size = fmax(fabs(axis->low), fabs(axis->high));
@@ -65,5 +76,43 @@ struct pla_ticks pla_ticks_of(const struct pla_axis *axis, double wanted)
         snprintf(ticks.texts[ticks.count], sizeof ticks.texts[0], plain ? "%.*f" : "%.*g",
                  plain ? decimals : digits, value);
     }
+    return ticks;
+}
+
+/* At powers of ten, with 2 and 5 between them if there is room. */
+static struct pla_ticks log_ticks(const struct pla_axis *axis, double wanted)
+{
+    static const double leads[] = {1, 2, 5};
+    struct pla_ticks ticks = {0};
+    const double decades = axis->high - axis->low;
+    const int every = (int)ceil(decades / wanted), last = (int)fmin(axis->high + 1, 308);
+    for (int power = (int)floor(axis->low / every) * every; power <= last; power += every) {
+        for (size_t k = 0; k < (3 * decades <= wanted + 1 ? PLA_COUNT(leads) : 1); k++) {
+            const double place = power + log10(leads[k]);
+            if (place < axis->low || place > axis->high || ticks.count == PLA_MOST_TICKS)
+                continue;
+            if (abs(power) > 4)
+                snprintf(ticks.texts[ticks.count], sizeof ticks.texts[0], "%ge%d", leads[k], power);
+            else
+                snprintf(ticks.texts[ticks.count], sizeof ticks.texts[0], "%g", pow(10, place));
+            ticks.values[ticks.count++] = place;
+        }
+    }
+    return ticks;
+}
+
+struct pla_ticks pla_ticks_of(const struct pla_axis *axis, double wanted)
+{
+    if (!axis->log)
+        return even_ticks(axis, wanted);
+    if (axis->high - axis->low > 0.8)
+        return log_ticks(axis, wanted);
+    /* Less than a decade has too few of those. */
+    struct pla_axis values = {pow(10, axis->low), pow(10, axis->high), axis->name, axis->whole,
+                              false};
+    struct pla_ticks ticks =
+        pla_axis_pad(&values, 0) ? even_ticks(&values, 0.6 * wanted) : (struct pla_ticks){0};
+    for (size_t k = 0; k < ticks.count; k++)
+        ticks.values[k] = fmin(fmax(log10(ticks.values[k]), axis->low), axis->high);
     return ticks;
 }

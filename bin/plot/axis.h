@@ -12,6 +12,7 @@ struct pla_axis {
     double low, high;
     const char *name; /* NULL for an axis that means nothing, and has no ticks */
     bool whole;       /* ticks only at whole numbers */
+    bool log;         /* places on it, such as low and high, are the values' logarithms */
 };
 
 struct pla_figure {
@@ -28,8 +29,10 @@ struct pla_ticks {
     char texts[PLA_MOST_TICKS][32];
 };
 
-#define PLA_EMPTY_AXIS(axis_name) ((struct pla_axis){INFINITY, -INFINITY, axis_name, false})
-
+/* Empties it, and gives it this name unless the user has chosen one. */
+void pla_axis_open(struct pla_axis *axis, const char *name);
+/* Not finite for a value that a logarithmic axis cannot show. */
+double pla_axis_place(const struct pla_axis *axis, double value);
 void pla_axis_include(struct pla_axis *axis, double value);
 /* Widens it by this share at each end, and to some width if it has none. False if too wide. */
 bool pla_axis_pad(struct pla_axis *axis, double share);

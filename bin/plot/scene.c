@@ -23,15 +23,44 @@ static void open_field(const struct pla_scene *scene, struct pla_field *field)
         field->slopes = pla_allocate(scene->models->vectors, sizeof *field->slopes);
 }
 
+static bool has_changed(const struct pla_models *models, size_t model)
+{
+    for (size_t v = model * models->vectors; v < (model + 1) * models->vectors; v++) {
+        const struct pla_row now = pla_row_at(&models->weights, v),
+                             before = pla_row_at(&models->weights, v - models->vectors);
+        if (now.size != before.size)
+            return true;
+        for (size_t k = 0; k < now.size; k++)
+            if (now.values[k] != before.values[k] || now.columns[k] != before.columns[k])
+                return true;
+    }
+    return false;
+}
+
+static void add_to_scored(struct pla_scene *scene, struct pla_frame *frame)
+{
+    frame->slot = scene->scored_count++;
+    scene->scored[frame->slot] = (uint32_t)frame->model;
+    open_field(scene, &frame->now);
+}
+
 static void choose_frames(struct pla_scene *scene, uint64_t step)
 {
     const struct pla_models *const models = scene->models;
-    const size_t count = models->count, most = scene->curved ? MOST_CURVED_FRAMES : MOST_FRAMES;
+    const size_t count = scene->model_count,
+                 most = scene->curved ? MOST_CURVED_FRAMES : MOST_FRAMES;
     if (step != PLA_EVERY_STEP && step >= count)
         pla_die("there is no step %" PRIu64 ": the steps go from 0 to %zu", step, count - 1);
     scene->frame_count = step == PLA_EVERY_STEP ? PLA_MIN(count, most) : 1;
-    scene->frames = pla_allocate(scene->frame_count, sizeof *scene->frames);
-    scene->scored = pla_allocate(2 * scene->frame_count, sizeof *scene->scored);
+    scene->other_count = models->count - count;
+    scene->others = pla_allocate(scene->other_count + scene->frame_count, sizeof *scene->others);
+    scene->frames = scene->others + scene->other_count;
+    scene->scored =
+        pla_allocate(scene->other_count + 2 * scene->frame_count, sizeof *scene->scored);
+    for (size_t k = 0; k < scene->other_count; k++) {
+        scene->others[k].model = count + k;
+        add_to_scored(scene, &scene->others[k]);
+    }
     for (size_t k = 0; k < scene->frame_count; k++) {
         struct pla_frame *const frame = &scene->frames[k];
         frame->model = step != PLA_EVERY_STEP ? step
@@ -45,12 +74,11 @@ static void choose_frames(struct pla_scene *scene, uint64_t step)
                     row, scene->rows->count);
         if (frame->is_update) {
             frame->corrected.row = row - 1;
+            frame->is_kept = has_changed(models, frame->model);
             scene->scored[scene->scored_count++] = (uint32_t)frame->model - 1;
             open_field(scene, &frame->before);
         }
-        frame->slot = scene->scored_count++;
-        scene->scored[frame->slot] = (uint32_t)frame->model;
-        open_field(scene, &frame->now);
+        add_to_scored(scene, frame);
     }
     if (step == PLA_EVERY_STEP && count > most)
         pla_put_format(&scene->figure.notes,
@@ -114,19 +142,19 @@ static void name_axes(struct pla_scene *scene)
     struct pla_figure *const figure = &scene->figure;
     const enum pla_view_kind kind = scene->view.kind;
     if (kind == PLA_ONE_FEATURE || kind == PLA_TWO_FEATURES) {
-        figure->x = PLA_EMPTY_AXIS(name_column(scene, 0));
-        figure->y = PLA_EMPTY_AXIS(kind == PLA_TWO_FEATURES ? name_column(scene, 1) : NULL);
+        pla_axis_open(&figure->x, name_column(scene, 0));
+        pla_axis_open(&figure->y, kind == PLA_TWO_FEATURES ? name_column(scene, 1) : NULL);
     } else if (kind == PLA_PLANE_EDGE_ON) {
-        figure->x = PLA_EMPTY_AXIS("main direction within the plane");
-        figure->y = PLA_EMPTY_AXIS(scene->frame_count > 1 ? "distance from the last plane"
-                                                          : "distance from the plane");
+        pla_axis_open(&figure->x, "main direction within the plane");
+        pla_axis_open(&figure->y, scene->frame_count > 1 ? "distance from the last plane"
+                                                         : "distance from the plane");
         if (scene->scored_count > 1)
             pla_put_string(
                 &figure->notes,
-                "Earlier planes are drawn where they cut this view; rings use every feature.\n");
+                "Other planes are drawn where they cut this view; rings use every feature.\n");
     } else {
-        figure->x = PLA_EMPTY_AXIS("first main direction");
-        figure->y = PLA_EMPTY_AXIS("second main direction");
+        pla_axis_open(&figure->x, "first main direction");
+        pla_axis_open(&figure->y, "second main direction");
         if (scene->models)
             pla_put_string(
                 &figure->notes,
@@ -139,6 +167,34 @@ static void stretch(struct pla_axis *axis, double factor)
     const double extra = (axis->high - axis->low) * (factor - 1) / 2;
     axis->low -= extra;
     axis->high += extra;
+}
+
+static struct pla_vector vector_of(const struct pla_scene *scene, const struct pla_weights *weights,
+                                   size_t slot)
+{
+    const size_t bias = scene->schema->sparse ? pla_column_of(&scene->schema->indexes, 0) : 0;
+    return (struct pla_vector){scene->schema->biased ? *pla_weight(weights, slot, bias) : 0,
+                               {*pla_weight(weights, slot, scene->view.columns[0]),
+                                *pla_weight(weights, slot, scene->view.columns[1])}};
+}
+
+/* Makes room for the origin and for every arrow. */
+static void place_vectors(struct pla_scene *scene, const struct pla_weights *weights)
+{
+    if (scene->view.kind != PLA_TWO_FEATURES || classes_of(scene) != 2 ||
+        scene->schema->width != 2U + scene->schema->biased)
+        pla_die(
+            "--vectors needs two classes and two features; choose those with plaaug --only and -x");
+    for (struct pla_frame *frame = scene->frames; frame < scene->frames + scene->frame_count;
+         frame++) {
+        frame->new_w = vector_of(scene, weights, frame->slot);
+        frame->old_w = vector_of(scene, weights, frame->slot - frame->is_update);
+        const struct pla_point tips[] = {{0, 0}, frame->old_w.tip, frame->new_w.tip};
+        for (size_t k = 0; k < PLA_COUNT(tips); k++) {
+            pla_axis_include(&scene->figure.x, tips[k].x);
+            pla_axis_include(&scene->figure.y, tips[k].y);
+        }
+    }
 }
 
 static bool fit_axes(struct pla_scene *scene)
@@ -160,8 +216,8 @@ static bool fit_axes(struct pla_scene *scene)
          * with room round it for the arrows.
          */
         const double span = axes[k]->high - axes[k]->low;
-        if (scene->models && scene->models->traced && !scene->curved && !(lanes && k) &&
-            fmin(fabs(axes[k]->low), fabs(axes[k]->high)) < 2 * span) {
+        if (scene->models && scene->models->traced && !scene->curved && !scene->as_vectors &&
+            !(lanes && k) && fmin(fabs(axes[k]->low), fabs(axes[k]->high)) < 2 * span) {
             const double room = 0.17 * fmax(fabs(axes[k]->low), fabs(axes[k]->high));
             pla_axis_include(axes[k], -room);
             pla_axis_include(axes[k], room);
@@ -172,7 +228,7 @@ static bool fit_axes(struct pla_scene *scene)
     /* Equal scales keep angles true, and are used unless they would waste most of the area. */
     const double ratio = (axes[0]->high - axes[0]->low) / PLA_AREA_WIDTH /
                          (axes[1]->high - axes[1]->low) * PLA_AREA_HEIGHT;
-    if (!lanes && ratio > 0.6 && ratio < 1 / 0.6)
+    if (scene->as_vectors || (!lanes && ratio > 0.6 && ratio < 1 / 0.6))
         stretch(axes[ratio > 1], ratio > 1 ? ratio : 1 / ratio);
     return true;
 }
@@ -201,7 +257,7 @@ void pla_take_scores(struct pla_scene *scene, size_t i, const double *scores)
     const size_t vectors = scene->models->vectors, count = scene->rows->count;
     const bool drawn =
         scene->dots_scored < scene->dot_count && scene->dots[scene->dots_scored].row == i;
-    for (struct pla_frame *frame = scene->frames; frame < scene->frames + scene->frame_count;
+    for (struct pla_frame *frame = scene->others; frame < scene->frames + scene->frame_count;
          frame++) {
         const double *const own = scores + frame->slot * vectors;
         if (i >= count) {
@@ -213,7 +269,8 @@ void pla_take_scores(struct pla_scene *scene, size_t i, const double *scores)
         }
         const bool wrong = pla_winner(own, classes_of(scene)) != scene->rows->classes[i];
         frame->errors += wrong;
-        if (drawn)
+        frame->is_still_wrong |= wrong && i == frame->corrected.row;
+        if (drawn && frame->wrong)
             frame->wrong[scene->dots_scored] = wrong;
     }
     scene->dots_scored += drawn;
@@ -229,7 +286,7 @@ static bool score_directly(struct pla_scene *scene, const struct pla_weights *we
         pla_take_scores(scene, i, scores);
     const bool finite = scores != NULL;
     pla_scorer_close(&scorer);
-    for (struct pla_frame *frame = scene->frames; frame < scene->frames + scene->frame_count;
+    for (struct pla_frame *frame = scene->others; frame < scene->frames + scene->frame_count;
          frame++) {
         find_slopes(scene, &frame->now, weights, frame->slot);
         if (frame->is_update)
@@ -241,6 +298,8 @@ static bool score_directly(struct pla_scene *scene, const struct pla_weights *we
 void pla_compose_scene(struct pla_scene *scene, uint64_t step)
 {
     struct pla_weights weights = {0};
+    if (scene->as_vectors)
+        pla_put_char(&scene->figure.notes, '\n');
     if (scene->models)
         choose_frames(scene, step);
     if (scene->models && !scene->curved)
@@ -253,27 +312,9 @@ void pla_compose_scene(struct pla_scene *scene, uint64_t step)
                     weights.column_stride);
     name_axes(scene);
     choose_dots(scene);
+    if (scene->as_vectors && weights.values)
+        place_vectors(scene, &weights);
     if (!fit_axes(scene) || (weights.values && !score_directly(scene, &weights)))
         pla_die("overflow: the values are too large to draw; rescale them with plascale");
     free(weights.values);
-}
-
-void pla_put_caption(struct pla_text *text, const struct pla_scene *scene,
-                     const struct pla_frame *frame)
-{
-    const struct pla_models *const models = scene->models;
-    const struct pla_step step = models->steps[frame->model];
-    const struct pla_slope *const slope = frame->now.slopes;
-    struct pla_point ends[2];
-    if (frame->is_update)
-        pla_put_format(text, "Step %zu of %zu: epoch %" PRIu64 ", row %" PRIu64 " corrected. ",
-                       frame->model, models->count - 1, step.epoch, step.row);
-    else if (models->count > 1)
-        pla_put_format(text, "Step %zu of %zu%s. ", frame->model, models->count - 1,
-                       models->traced ? ": the start" : "");
-    pla_put_format(text, "%zu of %zu rows wrong.", frame->errors, scene->rows->count);
-    if (slope && models->vectors == 1 && !pla_find_segment(*slope, ends))
-        pla_put_string(text, slope->x == 0 && slope->y == 0
-                                 ? " There is no line: all scores are equal."
-                                 : " The line is out of view.");
 }

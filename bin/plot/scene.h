@@ -12,12 +12,21 @@ struct pla_dot {
     size_t row, class;
 };
 
+/* The weights of a model of two features. */
+struct pla_vector {
+    double bias;
+    struct pla_point tip;
+};
+
 struct pla_frame {
     size_t model; /* its place in the file, from 0 */
     struct pla_field now, before;
     size_t slot;    /* in the list of models to score; the one before has the slot before */
     bool is_update; /* so there is a field before it, and a row that was corrected */
+    bool is_kept;   /* the weights changed, as they do not if --accept refuses the update */
+    bool is_still_wrong;
     struct pla_dot corrected;
+    struct pla_vector old_w, new_w;
     bool *wrong; /* for each dot */
     size_t errors;
 };
@@ -28,21 +37,34 @@ struct pla_scene {
     const struct pla_matrix *rows;
     const struct pla_schema *schema;
     const struct pla_models *models; /* NULL if there are none */
-    bool curved;                     /* their rows are these after a user's filters */
+    size_t model_count;              /* of the last -w; one from each earlier -w follows them */
+    const struct pla_names *model_paths;
+    bool as_vectors;
+    bool curved; /* their rows are these after a user's filters */
 
     struct pla_dot *dots; /* by row */
     size_t dot_count, dots_scored;
     struct pla_frame *frames;
     size_t frame_count;
+    struct pla_frame *others; /* for the earlier -w; they lie just before the frames */
+    size_t other_count;
     uint32_t *scored; /* the models that the frames need */
     size_t scored_count;
     struct pla_text axis_names[2];
 };
 
 #define PLA_EVERY_STEP UINT64_MAX
+enum { PLA_MOST_BOUNDARIES = 5 };
+
+/* The name of the k-th -w in a legend. */
+static inline const char *pla_model_name(const struct pla_scene *scene, size_t k)
+{
+    const char *const path = scene->model_paths->items[k], *const slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 /*
- * Once the rows, schema, models and `curved` are set, chooses the frames, view, axes and dots, and
+ * Once the fields down to `curved` are set, chooses the frames, view, axes and dots, and
  * unless curved also scores them.
  */
 void pla_compose_scene(struct pla_scene *scene, uint64_t step);
@@ -50,9 +72,14 @@ void pla_compose_scene(struct pla_scene *scene, uint64_t step);
  * Takes the scores, under the models in `scored`, of each row in turn and then of each grid node.
  */
 void pla_take_scores(struct pla_scene *scene, size_t i, const double *scores);
-/* Says which model the frame shows, and how well it does. */
+
+/* captions.c: says which model the frame shows, and how well it does. */
 void pla_put_caption(struct pla_text *text, const struct pla_scene *scene,
                      const struct pla_frame *frame);
+
+/* Spells the frame's update as a sum of vectors. */
+void pla_put_sum(struct pla_text *text, const struct pla_scene *scene,
+                 const struct pla_frame *frame);
 
 /* rows.c: reads labelled rows that fit the model, if any. They may lack its bias column. */
 void pla_load_for_picture(struct pla_dataset *data, const struct pla_schema *model);

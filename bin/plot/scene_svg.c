@@ -5,11 +5,19 @@
 #include "plot/scene.h"
 #include "plot/svg.h"
 
-enum { MOST_IN_LEGEND = 12, ARROW_LENGTH = 75, FRAMES_HELD_AT_END = 3 };
+enum { MOST_IN_LEGEND = 11, ARROW_LENGTH = 75, FRAMES_HELD_AT_END = 3 };
 
 #define FAINT "#808080"
 #define NEW_LINE "stroke=\"" PLA_INK "\" stroke-width=\"2.2\""
 #define OLD_LINE "stroke=\"" FAINT "\" stroke-width=\"1.8\" stroke-dasharray=\"7 5\""
+
+#define STEP_COLOUR "#9400d3"
+
+static const char *const other_lines[PLA_MOST_BOUNDARIES - 1] = {
+    "stroke=\"#009e73\" stroke-width=\"3.2\" stroke-dasharray=\"14 6\"",
+    "stroke=\"#b5478a\" stroke-width=\"3.2\" stroke-dasharray=\"3 5\"",
+    "stroke=\"#a67100\" stroke-width=\"3.2\" stroke-dasharray=\"14 5 3 5\"",
+    "stroke=\"#3a9ad2\" stroke-width=\"3.2\" stroke-dasharray=\"7 7\""};
 
 struct painter {
     struct pla_svg svg;
@@ -94,15 +102,22 @@ static void put_boundary(struct painter *painter, const struct pla_field *field,
     }
 }
 
-static void put_arrow(struct painter *painter, struct pla_point from, struct pla_point along,
-                      const char *colour)
+static void put_arrow(struct painter *painter, const char *name, struct pla_point from,
+                      struct pla_point along, const char *colour)
 {
     const double length = hypot(along.x, along.y), x = along.x / length, y = along.y / length;
-    pla_put_format(painter->text,
-                   "<path class=\"normal\" transform=\"matrix(%.4f %.4f %.4f %.4f %.1f %.1f)\" "
-                   "d=\"M0 0H%.1fv-4l10 4-10 4v-4\" "
-                   "fill=\"%s\" stroke=\"%s\" stroke-width=\"2\"/>\n",
-                   x, y, -y, x, from.x, from.y, length - 11, colour, colour);
+    if (length > 0.5)
+        pla_put_format(painter->text,
+                       "<path class=\"%s\" transform=\"matrix(%.4f %.4f %.4f %.4f %.1f %.1f)\" "
+                       "d=\"M0 0H%.1fv-4l10 4-10 4v-4\" "
+                       "fill=\"%s\" stroke=\"%s\" stroke-width=\"3\"/>\n",
+                       name, x, y, -y, x, from.x, from.y, length - 11, colour, colour);
+}
+
+/* The nearest place to `from` at which both ends of an arrow lie within a span. */
+static double keep_within(double from, double along, double first, double size)
+{
+    return fmin(fmax(from, first - fmin(along, 0)), first + size - fmax(along, 0));
 }
 
 static struct pla_point gradient_in_pixels(struct pla_slope slope)
@@ -123,13 +138,34 @@ static void put_normals(struct painter *painter, const struct pla_frame *frame)
         struct pla_point ends[2] = {{0.5, 0.5}, {0.5, 0.5}};
         (void)pla_find_segment(slopes[k], ends);
         const double pixels = ARROW_LENGTH * fmax(0.3, lengths[k] / fmax(lengths[0], lengths[1]));
-        put_arrow(painter,
-                  pla_pixel_at(
-                      (struct pla_point){(ends[0].x + ends[1].x) / 2, (ends[0].y + ends[1].y) / 2}),
-                  (struct pla_point){normals[k].x / lengths[k] * pixels,
-                                     normals[k].y / lengths[k] * pixels},
-                  k ? PLA_INK : FAINT);
+        const struct pla_point along = {normals[k].x / lengths[k] * pixels,
+                                        normals[k].y / lengths[k] * pixels};
+        const struct pla_point foot = pla_pixel_at(
+            (struct pla_point){(ends[0].x + ends[1].x) / 2, (ends[0].y + ends[1].y) / 2});
+        put_arrow(
+            painter, "normal",
+            (struct pla_point){keep_within(foot.x, along.x, PLA_AREA_LEFT + 2, PLA_AREA_WIDTH - 4),
+                               keep_within(foot.y, along.y, PLA_AREA_TOP + 2, PLA_AREA_HEIGHT - 4)},
+            along, k ? PLA_INK : FAINT);
     }
+}
+
+static void put_arrow_between(struct painter *painter, const char *name, struct pla_point from,
+                              struct pla_point to, const char *colour)
+{
+    const struct pla_point a = pla_pixel_of(&painter->scene->figure, from),
+                           b = pla_pixel_of(&painter->scene->figure, to);
+    put_arrow(painter, name, a, (struct pla_point){b.x - a.x, b.y - a.y}, colour);
+}
+
+/* The step goes from the tip of the old weights to that of the new. */
+static void put_vectors(struct painter *painter, const struct pla_frame *frame)
+{
+    const struct pla_point origin = {0, 0};
+    if (frame->is_update)
+        put_arrow_between(painter, "old-w", origin, frame->old_w.tip, FAINT);
+    put_arrow_between(painter, "new-w", origin, frame->new_w.tip, PLA_INK);
+    put_arrow_between(painter, "step", frame->old_w.tip, frame->new_w.tip, STEP_COLOUR);
 }
 
 static void put_halo(struct painter *painter, struct pla_point pixel, double radius)
@@ -156,8 +192,13 @@ static void put_rings(struct painter *painter, const struct pla_frame *frame)
                    "<polyline class=\"wrong\" marker-mid=\"url(#ring)\" points=\"0,0");
     for (size_t k = 0; k < scene->dot_count; k++) {
         const struct pla_point pixel = pla_pixel_of(&scene->figure, scene->dots[k].at);
-        if (frame->wrong[k])
+        if (frame->wrong[k] && !(frame->is_update && scene->dots[k].row == frame->corrected.row))
             pla_put_format(painter->text, " %.1f,%.1f", pixel.x, pixel.y);
+    }
+    /* The row of an update is drawn even if it is not in the sample. */
+    if (frame->is_update && frame->is_still_wrong) {
+        const struct pla_point pixel = pla_pixel_of(&scene->figure, frame->corrected.at);
+        pla_put_format(painter->text, " %.1f,%.1f", pixel.x, pixel.y);
     }
     pla_put_string(painter->text, " 0,0\"/>\n");
 }
@@ -167,19 +208,26 @@ static void put_overlay(struct painter *painter, const struct pla_frame *frame)
     struct pla_text caption = {0};
     pla_put_caption(&caption, painter->scene, frame);
     pla_svg_caption(&painter->svg, pla_text_span(&caption));
+    caption.size = 0;
+    if (painter->scene->as_vectors) {
+        pla_put_sum(&caption, painter->scene, frame);
+        pla_svg_second_caption(&painter->svg, pla_text_span(&caption));
+    }
     free(caption.bytes);
     pla_put_string(painter->text, "<g fill=\"none\" stroke-linejoin=\"round\">\n");
-    put_rings(painter, frame);
     if (frame->is_update)
         put_boundary(painter, &frame->before, "old-boundary", OLD_LINE);
     put_boundary(painter, &frame->now, "boundary", NEW_LINE);
     if (frame->is_update) {
         const struct pla_point pixel = pla_pixel_of(&painter->scene->figure, frame->corrected.at);
-        if (is_straight(&frame->now))
+        if (is_straight(&frame->now) && !painter->scene->as_vectors)
             put_normals(painter, frame);
-        put_halo(painter, pixel, 13);
+        put_halo(painter, pixel, fmax(13, 1.5 * painter->radius + 5));
         put_lone_shape(painter, frame->corrected.class, pixel);
     }
+    put_rings(painter, frame);
+    if (painter->scene->as_vectors)
+        put_vectors(painter, frame);
     pla_put_string(painter->text, "</g>\n");
 }
 
@@ -203,6 +251,27 @@ static void put_line_key(struct painter *painter, const char *words, const char 
     pla_put_format(painter->text, "<path d=\"M%.0f %.0fh24\" %s/>\n", key.x - 12, key.y, style);
 }
 
+static void put_arrow_key(struct painter *painter, const char *words, const char *colour)
+{
+    const struct pla_point key = pla_svg_legend(&painter->svg, words);
+    put_arrow(painter, "normal", (struct pla_point){key.x - 12, key.y}, (struct pla_point){24, 0},
+              colour);
+}
+
+/* False for a trace of the pocket's best, whose weights jump by more than one row. */
+static bool steps_follow_rows(const struct pla_scene *scene)
+{
+    for (const struct pla_frame *frame = scene->frames; frame < scene->frames + scene->frame_count;
+         frame++) {
+        const struct pla_point x = frame->corrected.at,
+                               step = {frame->new_w.tip.x - frame->old_w.tip.x,
+                                       frame->new_w.tip.y - frame->old_w.tip.y};
+        if (fabs(step.x * x.y - step.y * x.x) > 1e-6 * hypot(step.x, step.y) * hypot(x.x, x.y))
+            return false;
+    }
+    return true;
+}
+
 static void put_legend(struct painter *painter)
 {
     const struct pla_scene *const scene = painter->scene;
@@ -214,20 +283,38 @@ static void put_legend(struct painter *painter)
     if (!scene->frame_count)
         return;
     const struct pla_frame *const last = &scene->frames[scene->frame_count - 1];
-    struct pla_point key = pla_svg_legend(&painter->svg, "wrong");
+    const struct pla_point key = pla_svg_legend(&painter->svg, "wrong");
     pla_put_format(painter->text,
                    "<circle cx=\"%.0f\" cy=\"%.0f\" r=\"8\" fill=\"none\" stroke=\"" PLA_INK
                    "\"/>\n",
                    key.x, key.y);
-    put_line_key(painter, last->is_update ? "new boundary" : "boundary", NEW_LINE);
-    if (!last->is_update)
-        return;
-    put_line_key(painter, "old boundary", OLD_LINE);
-    put_halo(painter, pla_svg_legend(&painter->svg, "row corrected"), 9);
-    for (int old = 0; old < 2 && is_straight(&last->now); old++) {
-        key = pla_svg_legend(&painter->svg, old ? "old normal" : "new normal");
-        put_arrow(painter, (struct pla_point){key.x - 12, key.y}, (struct pla_point){24, 0},
-                  old ? FAINT : PLA_INK);
+    bool has_update = false, all_kept = true;
+    for (const struct pla_frame *frame = scene->frames; frame <= last; frame++) {
+        has_update |= frame->is_update;
+        all_kept &= !frame->is_update || frame->is_kept;
+    }
+    for (size_t k = 0; k < scene->other_count; k++)
+        put_line_key(painter, pla_model_name(scene, k), other_lines[k]);
+    put_line_key(painter,
+                 scene->other_count ? pla_model_name(scene, scene->other_count)
+                 : has_update       ? "new boundary"
+                                    : "boundary",
+                 NEW_LINE);
+    if (has_update) {
+        put_line_key(painter, "old boundary", OLD_LINE);
+        put_halo(painter, pla_svg_legend(&painter->svg, all_kept ? "row corrected" : "row picked"),
+                 9);
+    }
+    if (scene->as_vectors && has_update) {
+        put_arrow_key(painter, "old w", FAINT);
+        put_arrow_key(painter, steps_follow_rows(scene) ? "rate * y * x" : "change in w",
+                      STEP_COLOUR);
+        put_arrow_key(painter, "new w", PLA_INK);
+    } else if (scene->as_vectors) {
+        put_arrow_key(painter, "w", PLA_INK);
+    } else if (has_update && is_straight(&last->now)) {
+        put_arrow_key(painter, "new normal", PLA_INK);
+        put_arrow_key(painter, "old normal", FAINT);
     }
 }
 
@@ -255,6 +342,11 @@ void pla_draw_scene(struct pla_text *text, const struct pla_scene *scene)
     }
     pla_put_string(text, "</g>\n");
     put_dots(&painter);
+    for (size_t k = 0; k < scene->other_count; k++) {
+        pla_put_string(text, "<g fill=\"none\">\n");
+        put_boundary(&painter, &scene->others[k].now, "other-boundary", other_lines[k]);
+        pla_put_string(text, "</g>\n");
+    }
     for (size_t k = 0; k < scene->frame_count; k++) {
         open_frame(&painter, k);
         put_overlay(&painter, &scene->frames[k]);

@@ -6,6 +6,8 @@
 
 enum { BOUNDARY = '*', OLD_BOUNDARY = '.', WRONG = '!', CORRECTED = '?', MOST_IN_LEGEND = 29 };
 
+static const char other_boundaries[PLA_MOST_BOUNDARIES] = ":~='";
+
 /* Marks each cell whose left or lower edge has another class than its opposite one. */
 static void mark_boundary(struct pla_screen *screen, const struct pla_field *field, char mark)
 {
@@ -27,16 +29,19 @@ static void put_legend(struct pla_text *legend, const struct pla_scene *scene,
                        const struct pla_frame *frame)
 {
     const struct pla_names *const labels = &scene->schema->labels;
-    for (size_t c = 0; c < PLA_MIN(labels->count, MOST_IN_LEGEND); c++) {
-        pla_put_format(legend, "%s%c ", c ? "   " : "", pla_symbol_of(c));
-        pla_put_harmless(legend, labels->items[c]);
-    }
-    if (frame) {
-        pla_put_format(legend, "   %c wrong   %c boundary\n", WRONG, BOUNDARY);
-        if (frame->is_update)
-            pla_put_format(legend, "%c row corrected   %c old boundary\n", CORRECTED, OLD_BOUNDARY);
-        pla_put_caption(legend, scene, frame);
-    }
+    for (size_t c = 0; c < PLA_MIN(labels->count, MOST_IN_LEGEND); c++)
+        pla_put_text_key(legend, pla_symbol_of(c), labels->items[c]);
+    if (!frame)
+        return;
+    pla_put_text_key(legend, WRONG, "wrong");
+    for (size_t k = 0; k < scene->other_count; k++)
+        pla_put_text_key(legend, other_boundaries[k], pla_model_name(scene, k));
+    pla_put_text_key(legend, BOUNDARY,
+                     scene->other_count ? pla_model_name(scene, scene->other_count) : "boundary");
+    if (frame->is_update)
+        pla_put_format(legend, "%c row %s   %c old boundary\n", CORRECTED,
+                       frame->is_kept ? "corrected" : "picked", OLD_BOUNDARY);
+    pla_put_caption(legend, scene, frame);
     pla_put_char(legend, '\n');
 }
 
@@ -46,6 +51,8 @@ void pla_draw_scene_as_text(struct pla_text *text, const struct pla_scene *scene
         scene->frame_count ? &scene->frames[scene->frame_count - 1] : NULL;
     struct pla_screen screen = {0};
     struct pla_text legend = {0};
+    for (size_t k = 0; k < scene->other_count; k++)
+        mark_boundary(&screen, &scene->others[k].now, other_boundaries[k]);
     if (frame && frame->is_update)
         mark_boundary(&screen, &frame->before, OLD_BOUNDARY);
     if (frame)

@@ -87,3 +87,12 @@ void pla_put_screen(struct pla_text *text, const struct pla_screen *screen,
     pla_put(text, legend);
     pla_put(text, pla_text_span(&figure->notes));
 }
+
+void pla_put_text_key(struct pla_text *legend, char symbol, const char *words)
+{
+    const bool is_first = !legend->size;
+    legend->size -= !is_first;
+    pla_put_format(legend, "%s%c ", is_first ? "" : "   ", symbol);
+    pla_put_harmless(legend, words);
+    pla_put_char(legend, '\n');
+}

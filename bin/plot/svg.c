@@ -3,12 +3,12 @@
 #include "plot/glyphs.h"
 
 enum {
-    WIDTH = 880,
+    WIDTH = 930,
     BOTTOM = PLA_AREA_TOP + PLA_AREA_HEIGHT,
     RIGHT = PLA_AREA_LEFT + PLA_AREA_WIDTH,
     MIDDLE = PLA_AREA_LEFT + PLA_AREA_WIDTH / 2,
-    NOTES_TOP = BOTTOM + 72,
-    LINE_HEIGHT = 18,
+    NOTES_TOP = BOTTOM + 82,
+    LINE_HEIGHT = 22,
 };
 
 struct pla_point pla_pixel_at(struct pla_point share)
@@ -26,8 +26,8 @@ struct pla_point pla_pixel_of(const struct pla_figure *figure, struct pla_point 
 /* Okabe and Ito's colours for colour-blind readers. With six shapes, 42 classes all differ. */
 const char *pla_colour_of(size_t class)
 {
-    static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                          "#e69f00", "#56b4e9", "#000000"};
+    static const char *const colours[PLA_COLOURS] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                                     "#e69f00", "#56b4e9", "#000000"};
     return colours[class % PLA_COUNT(colours)];
 }
 
@@ -95,26 +95,32 @@ static void put_text(struct pla_svg *svg, double x, double y, const char *attrib
 
 void pla_svg_caption(struct pla_svg *svg, struct pla_span words)
 {
-    put_text(svg, PLA_AREA_LEFT, PLA_AREA_TOP - 11, " class=\"caption\" font-size=\"15\"", words,
-             100);
+    put_text(svg, PLA_AREA_LEFT, PLA_AREA_TOP - 11,
+             words.size > 95 ? " class=\"caption\" font-size=\"15\"" : " class=\"caption\"", words,
+             125);
+}
+
+void pla_svg_second_caption(struct pla_svg *svg, struct pla_span words)
+{
+    put_text(svg, PLA_AREA_LEFT, NOTES_TOP, " class=\"caption\" font-size=\"20\"", words, 100);
 }
 
 struct pla_point pla_svg_legend(struct pla_svg *svg, const char *words)
 {
-    const struct pla_point symbol = {RIGHT + 26, PLA_AREA_TOP + 12 + 23 * svg->legend_lines++};
-    put_text(svg, symbol.x + 20, symbol.y + 5, "", pla_span_of(words), 19);
+    const struct pla_point symbol = {RIGHT + 26, PLA_AREA_TOP + 12 + 25 * svg->legend_lines++};
+    put_text(svg, symbol.x + 20, symbol.y + 6, "", pla_span_of(words), 19);
     return symbol;
 }
 
 static struct pla_ticks x_ticks(const struct pla_figure *figure)
 {
-    return pla_ticks_of(&figure->x, 11);
+    return pla_ticks_of(&figure->x, 9);
 }
 
 /* At the same spacing in pixels, so that equal scales get equal steps. */
 static struct pla_ticks y_ticks(const struct pla_figure *figure)
 {
-    return pla_ticks_of(&figure->y, 11.0 * PLA_AREA_HEIGHT / PLA_AREA_WIDTH);
+    return pla_ticks_of(&figure->y, 9.0 * PLA_AREA_HEIGHT / PLA_AREA_WIDTH);
 }
 
 static void put_grid(struct pla_svg *svg)
@@ -142,13 +148,13 @@ void pla_svg_begin(struct pla_svg *svg)
         svg->text,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d "
         "%d\" "
-        "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"14\" fill=\"" PLA_INK "\">\n"
+        "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"18\" fill=\"" PLA_INK "\">\n"
         "<clipPath id=\"area\"><rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"/></clipPath>\n"
         "<rect width=\"%d\" height=\"%d\" fill=\"white\"/>\n",
         WIDTH, height, WIDTH, height, PLA_AREA_LEFT, PLA_AREA_TOP, PLA_AREA_WIDTH, PLA_AREA_HEIGHT,
         WIDTH, height);
     if (figure->title)
-        put_text(svg, PLA_AREA_LEFT, 28, " font-size=\"19\" font-weight=\"bold\"",
+        put_text(svg, PLA_AREA_LEFT, 26, " font-size=\"23\" font-weight=\"bold\"",
                  pla_span_of(figure->title), 70);
     put_grid(svg);
 }
@@ -162,7 +168,7 @@ void pla_svg_end(struct pla_svg *svg)
         "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"none\" stroke=\"#777777\"/>\n",
         PLA_AREA_LEFT, PLA_AREA_TOP, PLA_AREA_WIDTH, PLA_AREA_HEIGHT);
     for (size_t k = 0; k < across.count; k++)
-        put_text(svg, pla_pixel_of(figure, (struct pla_point){across.values[k], 0}).x, BOTTOM + 20,
+        put_text(svg, pla_pixel_of(figure, (struct pla_point){across.values[k], 0}).x, BOTTOM + 23,
                  " class=\"x-tick\" text-anchor=\"middle\"", pla_span_of(across.texts[k]), 32);
     size_t longest = 0;
     for (size_t k = 0; k < up.count; k++)
@@ -170,21 +176,22 @@ void pla_svg_end(struct pla_svg *svg)
     for (size_t k = 0; k < up.count; k++)
         put_text(svg, PLA_AREA_LEFT - 7,
                  pla_pixel_of(figure, (struct pla_point){0, up.values[k]}).y,
-                 longest > 6 ? " class=\"y-tick\" dy=\"3\" text-anchor=\"end\" font-size=\"9\""
-                             : " class=\"y-tick\" dy=\"5\" text-anchor=\"end\"",
+                 longest > 7   ? " class=\"y-tick\" dy=\"3\" text-anchor=\"end\" font-size=\"9\""
+                 : longest > 5 ? " class=\"y-tick\" dy=\"5\" text-anchor=\"end\" font-size=\"14\""
+                               : " class=\"y-tick\" dy=\"6\" text-anchor=\"end\"",
                  pla_span_of(up.texts[k]), 32);
-    put_text(svg, MIDDLE, BOTTOM + 46, " text-anchor=\"middle\" font-size=\"16\"",
+    put_text(svg, MIDDLE, BOTTOM + 52, " text-anchor=\"middle\" font-size=\"21\"",
              pla_span_of(figure->x.name), 70);
     if (figure->y.name)
-        put_text(svg, -(PLA_AREA_TOP + BOTTOM) / 2.0, longest > 4 ? 18 : 32,
-                 " text-anchor=\"middle\" font-size=\"16\" transform=\"rotate(-90)\"",
-                 pla_span_of(figure->y.name), 56);
+        put_text(svg, -(PLA_AREA_TOP + BOTTOM) / 2.0, longest > 3 ? 19 : 34,
+                 " text-anchor=\"middle\" font-size=\"21\" transform=\"rotate(-90)\"",
+                 pla_span_of(figure->y.name), 46);
     struct pla_span notes = pla_text_span(&figure->notes);
     for (int y = NOTES_TOP; notes.size; y += LINE_HEIGHT) {
         const size_t size =
             (size_t)((const char *)memchr(notes.bytes, '\n', notes.size) - notes.bytes);
-        put_text(svg, PLA_AREA_LEFT, y, " font-size=\"13\" fill=\"#555555\"",
-                 (struct pla_span){notes.bytes, size}, 125);
+        put_text(svg, PLA_AREA_LEFT, y, " font-size=\"16\" fill=\"#555555\"",
+                 (struct pla_span){notes.bytes, size}, 110);
         notes = pla_after(notes, size + 1);
     }
     pla_put_string(svg->text, "</svg>\n");

@@ -19,6 +19,8 @@ struct pla_svg {
 struct pla_point pla_pixel_at(struct pla_point share);
 struct pla_point pla_pixel_of(const struct pla_figure *figure, struct pla_point point);
 
+/* The last is black. */
+enum { PLA_COLOURS = 7 };
 const char *pla_colour_of(size_t class);
 
 /* The root element, the title and the grid. */
@@ -28,6 +30,8 @@ void pla_svg_end(struct pla_svg *svg);
 
 /* A line above the plotting area. */
 void pla_svg_caption(struct pla_svg *svg, struct pla_span words);
+/* A second one, in the place of the first note, which must have been left empty. */
+void pla_svg_second_caption(struct pla_svg *svg, struct pla_span words);
 /* A class's shape, to be put in a group that has its colour. */
 void pla_svg_shape(struct pla_svg *svg, size_t class, struct pla_point pixel, double radius);
 /* Adds a line of words to the legend, and returns the centre for its symbol. */

@@ -71,6 +71,15 @@ struct pla_scorer *pla_prepare_block(struct pla_scoring *scoring, struct pla_blo
 const double *pla_scores_at(struct pla_scorer *scorer, struct pla_block *block, size_t i);
 void pla_refuse_overflow(const struct pla_scorer *scorer, struct pla_block *block);
 
+/* steps.c: counts the runs in a file of traces, and the steps of each. A lone model is a run. */
+struct pla_run_counter {
+    uint64_t run, step;
+};
+
+/* Begins the next model's line in a table of run, step and this value, with the header if due. */
+void pla_put_run_and_step(struct pla_text *text, struct pla_run_counter *counter,
+                          struct pla_step step, const char *value);
+
 /* report.c: the confusion matrix of one model, and the measures that follow from it. */
 
 struct pla_report {

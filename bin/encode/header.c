@@ -1,0 +1,229 @@
+/* Where the header and the fields are, in a table whose rows may be words too. */
+#include <strings.h>
+
+#include "encode/encoding.h"
+
+/* Cell k of record r, which is empty if the record is too short. */
+static struct pla_span cell_at(const struct pla_sample *sample, size_t r, size_t k)
+{
+    const struct pla_record *const record = &sample->cells.records[r];
+    return k < record->count ? pla_trim(pla_cell(&sample->cells, record->first + k))
+                             : pla_span_of("");
+}
+
+static bool is_same_word(struct pla_span a, struct pla_span b)
+{
+    return a.size == b.size && strncasecmp(a.bytes, b.bytes, a.size) == 0;
+}
+
+/* A table that has not been seen before */
+
+/* How many columns speak for each reading of the first line. */
+struct evidence {
+    size_t header, row;
+    size_t hints; /* of a header, which are weak one by one */
+};
+
+static void weigh_column(struct evidence *evidence, const struct pla_sample *sample, size_t k)
+{
+    const struct pla_span top = cell_at(sample, sample->first, k);
+    const size_t end = PLA_MIN(sample->cells.record_count, sample->first + 100);
+    size_t filled = 0, numbers = 0, repeats = 0, phrases = 0;
+    bool recurs = false;
+    for (size_t r = sample->first + 1; r < end; r++) {
+        const struct pla_span cell = cell_at(sample, r, k);
+        size_t earlier = sample->first + 1;
+        while (!is_same_word(cell, cell_at(sample, earlier, k)))
+            earlier++;
+        if (pla_is_gap(cell))
+            continue;
+        filled++;
+        numbers += pla_kind_of(cell) == PLA_NUMBER;
+        phrases += pla_holds(cell, ' ');
+        repeats += earlier < r;
+        /* Joined files repeat the whole header. */
+        recurs |= is_same_word(cell, top) &&
+                  !pla_same(pla_record_text(&sample->cells, &sample->cells.records[r]),
+                            pla_record_text(&sample->cells, &sample->cells.records[sample->first]));
+    }
+    if (recurs || pla_kind_of(top) == PLA_NUMBER || (top.size && pla_is_gap(top)))
+        evidence->row++;
+    else if (2 * numbers > filled)
+        evidence->header += top.size > 0;
+    else
+        evidence->hints += (size_t)(2 * repeats >= filled && repeats > 0) +
+                           (2 * phrases > filled && !pla_holds(top, ' ')) +
+                           pla_among(top, PLA_LABEL_NAMES " text name");
+}
+
+static bool is_a_name(const char *item)
+{
+    struct pla_range range;
+    return item && !pla_parse_range(item, &range);
+}
+
+static bool is_header_of_words(struct pla_reader *reader, const struct pla_sample *sample)
+{
+    const struct pla_selection *const selection = &reader->selection;
+    bool is_named =
+        is_a_name(selection->label) || is_a_name(selection->id) || is_a_name(selection->weight);
+    for (size_t i = 0; i < selection->excluded.count; i++)
+        is_named |= is_a_name(selection->excluded.items[i]);
+    struct evidence evidence = {0};
+    for (size_t k = 0; k < sample->width; k++)
+        weigh_column(&evidence, sample, k);
+    if (is_named || (!evidence.row && (evidence.header || evidence.hints > 1)))
+        return true;
+    if (evidence.row <= evidence.header)
+        pla_ask_about_header(reader);
+    return false;
+}
+
+static void refuse_sparse(const struct pla_reader *reader, const struct pla_sample *sample)
+{
+    if (sample->separator == PLA_BLANKS && pla_is_sparse_row(sample))
+        pla_die_at(reader->input.name, sample->cells.records[sample->row].line + 1,
+                   "sparse rows are numbers already; give them straight to plaaug");
+}
+
+/* A table of numbers is read as every other tool reads it. */
+static bool is_numeric_row(const struct pla_reader *reader, const struct pla_sample *sample)
+{
+    refuse_sparse(reader, sample);
+    return reader->columns.features && pla_numeric_detector.is_row(reader, sample);
+}
+
+static bool is_header(struct pla_reader *reader, const struct pla_sample *sample)
+{
+    const bool is_numeric =
+        reader->columns.features && pla_has_numeric_features(&reader->columns, &sample->cells,
+                                                             &sample->cells.records[sample->row]);
+    return (is_numeric ? pla_numeric_detector.is_header : is_header_of_words)(reader, sample);
+}
+
+const struct pla_detector pla_table_detector = {is_numeric_row, is_header};
+const struct pla_detector pla_text_detector = {NULL, is_header_of_words};
+
+/* A table like one that has been encoded */
+
+static bool is_needed(const struct pla_field *field)
+{
+    return pla_makes_features(field) || field->kind == PLA_THE_ID;
+}
+
+/* With no names to go by, the fields keep their order, and only the label may be absent. */
+static size_t place_by_order(const struct pla_encoding *encoding, size_t f, size_t width,
+                             bool *past_label)
+{
+    const bool is_absent = width < encoding->count && encoding->fields[f].kind == PLA_THE_LABEL;
+    *past_label |= is_absent;
+    return is_absent ? PLA_NONE : f - *past_label;
+}
+
+/* Counts the fields of numbers, and how many of them record r has a word in. */
+static size_t count_words(const struct pla_encoding *encoding, const struct pla_sample *sample,
+                          size_t r, size_t *numeric)
+{
+    size_t words = *numeric = 0;
+    bool past_label = false;
+    for (size_t f = 0; f < encoding->count; f++) {
+        const size_t k = place_by_order(encoding, f, sample->cells.records[r].count, &past_label);
+        if (encoding->fields[f].kind != PLA_NUMBERS)
+            continue;
+        const struct pla_span cell = cell_at(sample, r, k);
+        words += pla_kind_of(cell) != PLA_NUMBER && !pla_is_gap(cell);
+        ++*numeric;
+    }
+    return words;
+}
+
+/* Each search begins where the last ended, so fields of one name keep their order. */
+static size_t find_name(const struct pla_names *header, const char *name, size_t *from)
+{
+    for (size_t n = 0; n < header->count; n++) {
+        const size_t k = (*from + n) % header->count;
+        if (strcasecmp(header->items[k], name) == 0) {
+            *from = k + 1;
+            return k;
+        }
+    }
+    return PLA_NONE;
+}
+
+/* True if the first record holds a third of the fields' names, or words above all the numbers. */
+static bool is_known_header(const struct pla_encoding *encoding, const struct pla_sample *sample)
+{
+    struct pla_names cells = {0};
+    const struct pla_record *const first = &sample->cells.records[sample->first];
+    size_t found = 0, tried = 0, from = 0, numeric;
+    for (size_t k = 0; k < first->count; k++)
+        pla_names_add_cell(&cells, pla_cell(&sample->cells, first->first + k));
+    for (size_t f = 0; f < encoding->count && tried < 30; f++) {
+        const struct pla_field *const field = &encoding->fields[f];
+        tried += pla_makes_features(field);
+        found += pla_makes_features(field) && *field->name &&
+                 find_name(&cells, field->name, &from) != PLA_NONE;
+    }
+    pla_names_free(&cells);
+    return 3 * found >= tried ||
+           (first->count + 1 >= encoding->count &&
+            count_words(encoding, sample, sample->first, &numeric) == numeric && numeric > 1);
+}
+
+static bool is_known_row(const struct pla_reader *reader, const struct pla_sample *sample)
+{
+    const struct pla_encoding *const encoding = reader->context;
+    const size_t count = sample->cells.records[sample->row].count;
+    size_t numeric;
+    refuse_sparse(reader, sample);
+    if (reader->selection.header != PLA_HEADER_NO && is_known_header(encoding, sample))
+        return sample->first < sample->row;
+    if (reader->dialect.header.count && sample->first == sample->row)
+        return count > 1 || sample->separator == encoding->separator;
+    /* Words split by any separator, so only numbers in their places vouch for another one. */
+    return (count == encoding->count || count + 1 == encoding->count) &&
+           !count_words(encoding, sample, sample->row, &numeric) &&
+           (sample->separator == encoding->separator || (numeric && count > 1));
+}
+
+static bool has_known_header(struct pla_reader *reader, const struct pla_sample *sample)
+{
+    return is_known_header(reader->context, sample);
+}
+
+const struct pla_detector pla_encoded_detector = {is_known_row, has_known_header};
+
+void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
+{
+    struct pla_columns *const columns = &reader->columns;
+    const struct pla_names *const header = &reader->dialect.header;
+    const bool by_name = encoding->named && header->count;
+    if (!by_name && columns->count != encoding->count && columns->count + 1 != encoding->count)
+        PLA_DIE_HERE(reader,
+                     "the rows have %zu columns, but those of the encoding had %zu with the label",
+                     columns->count, encoding->count);
+    memset(columns->roles, PLA_EXCLUDED, columns->count);
+    columns->label = columns->weight = PLA_NONE;
+    bool past_label = false;
+    for (size_t f = 0, from = 0; f < encoding->count; f++) {
+        struct pla_field *const field = &encoding->fields[f];
+        const size_t k = field->place =
+            by_name ? find_name(header, field->name, &from)
+                    : place_by_order(encoding, f, columns->count, &past_label);
+        if (k == PLA_NONE && is_needed(field) &&
+            (pla_makes_features(field) || !reader->selection.id))
+            PLA_DIE_HERE(reader, "the encoding needs a column named \"%s\", but the names are %s",
+                         PLA_SHOW_STRING(field->name), PLA_SHOW_NAMES(header));
+        if (field->kind == PLA_NUMBERS)
+            columns->roles[k] = PLA_FEATURE;
+        columns->label = field->kind == PLA_THE_LABEL ? k : columns->label;
+        columns->weight = field->kind == PLA_THE_WEIGHT ? k : columns->weight;
+        columns->id = field->kind == PLA_THE_ID && !reader->selection.id ? k : columns->id;
+    }
+    pla_list_features(columns);
+    /* With no numbers to read, no block need wait to learn the decimal mark. */
+    if (!columns->features) {
+        reader->dialect.mark = '.';
+        reader->dialect.mark_is_sure = true;
+    }
+}

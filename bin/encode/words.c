@@ -1,0 +1,138 @@
+/* Gaps, levels and words in UTF-8 text. A byte that is not UTF-8 is read as Latin-1. */
+#include "encode/encoding.h"
+
+bool pla_is_gap(struct pla_span cell)
+{
+    cell = pla_trim(cell);
+    return !cell.size || pla_among(cell, "? na n/a nan -nan null #n/a");
+}
+
+static uint32_t next_character(struct pla_span text, size_t *at)
+{
+    const unsigned char *const bytes = (const unsigned char *)text.bytes + (*at)++;
+    const size_t more = (size_t)(*bytes >= 0xc2) + (*bytes >= 0xe0) + (*bytes >= 0xf0);
+    if (!more || *bytes > 0xf4 || *at + more > text.size)
+        return *bytes;
+    uint32_t c = *bytes & (0x3fU >> more);
+    for (size_t k = 1; k <= more; k++) {
+        if (bytes[k] >> 6 != 2)
+            return *bytes;
+        c = c << 6 | (bytes[k] & 0x3fU);
+    }
+    *at += more;
+    return c < 0x80 ? ' ' : c;
+}
+
+/* Writes at most twice as many bytes as were read. */
+static char *put_character(char *out, uint32_t c)
+{
+    unsigned more = (unsigned)(c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
+    *out++ = (char)(more ? 0xff80U >> more | c >> 6 * more : c);
+    while (more--)
+        *out++ = (char)(0x80 | (c >> 6 * more & 0x3f));
+    return out;
+}
+
+/* Of the Latin, Greek and Cyrillic alphabets, by the order of their blocks in Unicode. */
+static uint32_t lower_case(uint32_t c)
+{
+    static const struct {
+        uint16_t first, last, step, shift;
+    } capitals[] = {{0x41, 0x5a, 1, 32},   {0xc0, 0xd6, 1, 32},   {0xd8, 0xde, 1, 32},
+                    {0x100, 0x12e, 2, 1},  {0x139, 0x147, 2, 1},  {0x14a, 0x176, 2, 1},
+                    {0x179, 0x17d, 2, 1},  {0x386, 0x386, 1, 38}, {0x388, 0x38a, 1, 37},
+                    {0x38c, 0x38c, 1, 64}, {0x38e, 0x38f, 1, 63}, {0x391, 0x3ab, 1, 32},
+                    {0x3c2, 0x3c2, 1, 1},  {0x400, 0x40f, 1, 80}, {0x410, 0x42f, 1, 32},
+                    {0x48a, 0x4be, 2, 1},  {0x1ea0, 0x1ef8, 2, 1}};
+    for (size_t i = 0; i < PLA_COUNT(capitals) && c >= capitals[i].first; i++)
+        if (c <= capitals[i].last && (c - capitals[i].first) % capitals[i].step == 0)
+            return c + capitals[i].shift;
+    return c;
+}
+
+struct pla_span pla_level_key(struct pla_text *text, struct pla_span content)
+{
+    double value;
+    text->size = 0;
+    content = pla_is_gap(content) ? pla_span_of("?") : pla_trim(content);
+    if (pla_cell_number(content, &value)) {
+        pla_label_of(text, content);
+        return pla_padded_span(text);
+    }
+    char *out = pla_text_room(text, 2 * content.size);
+    bool after_blank = false;
+    for (size_t at = 0; at < content.size;) {
+        const uint32_t c = next_character(content, &at);
+        const bool is_blank = c <= ' ' || c == 0xa0;
+        if (!is_blank && after_blank && out > text->bytes)
+            *out++ = ' ';
+        out = is_blank ? out : put_character(out, lower_case(c));
+        after_blank = is_blank;
+    }
+    text->size = (size_t)(out - text->bytes);
+    return pla_padded_span(text);
+}
+
+/* A symbol is a word by itself. UNSPACED letters are those of scripts that have no blanks. */
+enum character_kind { SEPARATOR, LETTER, SYMBOL, UNSPACED };
+
+static enum character_kind kind_of(uint32_t c)
+{
+    static const struct {
+        uint32_t end;
+        enum character_kind kind;
+    } blocks[] = {
+        {0xc0, SEPARATOR},   {0xe00, LETTER},     {0xf00, UNSPACED},      /* Thai, Lao */
+        {0x1000, LETTER},    {0x10a0, UNSPACED},                          /* Burmese */
+        {0x1780, LETTER},    {0x1800, UNSPACED},                          /* Khmer */
+        {0x2000, LETTER},    {0x2070, SEPARATOR}, {0x2c00, SYMBOL},       /* punctuation, signs */
+        {0x2e00, LETTER},    {0x3040, SEPARATOR}, {0xa000, UNSPACED},     /* kana, Chinese */
+        {0xac00, LETTER},    {0xd800, UNSPACED},                          /* Korean */
+        {0xfe00, LETTER},    {0xfe70, SEPARATOR}, {0xfeff, LETTER},       /* small forms */
+        {0xff10, SEPARATOR}, {0xff1a, UNSPACED},  {0xff21, SEPARATOR},    /* wide digits */
+        {0x1f000, UNSPACED}, {0x20000, SYMBOL},   {UINT32_MAX, UNSPACED}, /* emoji, rare Chinese */
+    };
+    size_t b = 0;
+    while (c >= blocks[b].end)
+        b++;
+    return blocks[b].kind;
+}
+
+static bool is_ascii_letter_or_digit(char c)
+{
+    return ((unsigned char)((c | 32) - 'a') < 26) | ((unsigned char)(c - '0') < 10);
+}
+
+static void add_word(struct pla_words *words, const char *start, const char *end)
+{
+    PLA_RESERVE(words->items, words->room, words->count + 1);
+    words->items[words->count] = (struct pla_span){start, (size_t)(end - start)};
+    words->count += start < end;
+}
+
+/* With no blanks to go by, each character is a word, and so is each pair of neighbours. */
+void pla_split_words(struct pla_words *words, struct pla_span text)
+{
+    char *out = pla_text_room(&words->bytes, 2 * text.size + sizeof(uint64_t));
+    const char *word = out, *unspaced = NULL;
+    words->count = 0;
+    for (size_t at = 0; at < text.size;) {
+        /* Setting this bit lowers an ASCII letter, and digits have it already. */
+        for (; at < text.size && is_ascii_letter_or_digit(text.bytes[at]); unspaced = NULL)
+            *out++ = (char)(text.bytes[at++] | 32);
+        const uint32_t c = at < text.size ? next_character(text, &at) : ' ';
+        const enum character_kind kind = kind_of(c);
+        const char *const start = out;
+        if (kind != SEPARATOR)
+            out = put_character(out, lower_case(c));
+        if (kind != LETTER) {
+            add_word(words, word, start);
+            add_word(words, start, out);
+            word = out;
+        }
+        if (kind == UNSPACED && unspaced)
+            add_word(words, unspaced, out);
+        unspaced = kind == UNSPACED ? start : NULL;
+    }
+    add_word(words, word, out);
+}

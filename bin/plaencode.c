@@ -1,0 +1,97 @@
+/* plaencode: turn a table of numbers, words and gaps into rows of numbers. */
+#include "encode/encoding.h"
+
+static struct pla_output saved = {.kind = "an encoding", .marks = "# encoding:"};
+static const char *restore_path;
+static struct pla_survey_options survey;
+
+static const struct pla_option options[] = {
+    {0, "save", "FILE", PLA_OUTPUT_FILE, &saved,
+     "fit an encoding to this table, store it and apply it"},
+    {0, "restore", "FILE", PLA_STRING, &restore_path, "apply a stored encoding"},
+    {0, "category", "COLS", PLA_STRINGS, &survey.categories,
+     "columns of codes: a 0/1 column for each value"},
+    {0, "text", "COLS", PLA_STRINGS, &survey.texts, "columns of text: a 0/1 column for each word"},
+    {0, "sparse", NULL, PLA_FLAG, &survey.sparse, "write sparse rows (only if very wide)"},
+    {'v', "verbose", NULL, PLA_FLAG, &survey.verbose,
+     "say what became of each column, on standard error"},
+    {0},
+};
+
+static const struct pla_tool tool = {
+    .name = "plaencode",
+    .operands = "[file ...]",
+    .purpose = "Turn any table into rows of numbers. One of --save and --restore is needed.",
+    .example = "plaencode --save e -l Survived train.csv | plaaug | plafit > w",
+    .writes = PLA_WRITES_ROWS,
+    .options = {options, pla_row_options},
+};
+
+static struct pla_encoding encoding;
+static struct pla_text file;
+
+/* The heading is written even for a table with no header, since it names the levels. */
+static void put_heading(struct pla_reader *reader)
+{
+    struct pla_names names = {0};
+    struct pla_text step = {0};
+    const char *const history = reader->dialect.history;
+    reader->schema.history = pla_string_of(pla_span_of(history ? history : ""));
+    for (size_t f = 0; f < encoding.count && !encoding.sparse; f++) {
+        const struct pla_field *const field = &encoding.fields[f];
+        if (field->kind == PLA_THE_LABEL && field->place != PLA_NONE)
+            reader->label_name = pla_string_of(pla_span_of(*field->name ? field->name : "label"));
+    }
+    pla_name_features(&names, &encoding);
+    pla_put_format(&step, "plaencode --restore (encoding %08x)", pla_digest(pla_text_span(&file)));
+    pla_put_heading(reader, &names, pla_text_string(&step));
+    pla_names_free(&names);
+    free(step.bytes);
+}
+
+static void begin(struct pla_reader *reader)
+{
+    static bool has_labels;
+    pla_place_fields(&encoding, reader);
+    if (!reader->schema.history)
+        put_heading(reader);
+    else if (has_labels != (reader->columns.label != PLA_NONE))
+        PLA_DIE_HERE(reader, "files with labels and files without them cannot be mixed");
+    has_labels = reader->columns.label != PLA_NONE;
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const remembered[] = {"label", "exclude", "weight", "category",
+                                             "text",  "sparse",  "verbose"};
+    static struct pla_reader reader;
+    reader = pla_reader_for(pla_parse_options(&tool, argc, argv));
+    if (!saved.name == !restore_path)
+        pla_usage_error("give exactly one of --save FILE and --restore FILE");
+    if (saved.name && strcmp(saved.name, "-") == 0)
+        pla_usage_error("--save needs a file, since the rows go to standard output");
+    for (size_t i = 0; restore_path && i < PLA_COUNT(remembered); i++)
+        if (pla_given(remembered[i]))
+            pla_usage_error("--%s goes with --save; --restore remembers what was chosen then",
+                            remembered[i]);
+    reader.wants = PLA_WORDS;
+    reader.context = &encoding;
+    if (restore_path) {
+        pla_restore_encoding(&encoding, restore_path);
+        reader.detector = &pla_encoded_detector;
+        pla_allow_empty_labels();
+    } else {
+        reader.detector = survey.texts.count ? &pla_text_detector : &pla_table_detector;
+        reader.open = pla_open_rereadable;
+        pla_fit_encoding(&encoding, &reader, &survey);
+    }
+    pla_put_encoding(&file, &encoding);
+    if (saved.name) {
+        pla_write(pla_create(&saved), pla_text_span(&file));
+        pla_finish(&saved);
+    }
+    reader.begin = begin;
+    reader.work = pla_encode_rows;
+    pla_read(&reader);
+    pla_exit(0);
+}

@@ -1,0 +1,170 @@
+/* A histogram of one column, with a set of bars for each group of rows. */
+#include <math.h>
+
+#include "data/numeric.h"
+#include "plot/charts.h"
+#include "plot/screen.h"
+#include "plot/svg.h"
+
+enum { MOST_CHOSEN_BINS = 48 };
+
+struct bins {
+    double first, width;
+    size_t count;
+    double sizes[PLA_COLOURS][PLA_MOST_BINS];
+};
+
+static void note_summary(struct pla_text *notes, const double *values, size_t count)
+{
+    struct pla_keyed *sorted = pla_allocate(2 * count, sizeof *sorted);
+    double mean = 0;
+    for (size_t i = 0; i < count; i++) {
+        sorted[i].key = pla_key_of(values[i]);
+        mean += values[i] / (double)count;
+    }
+    pla_sort(sorted, sorted + count, count);
+    pla_put_format(notes, "%zu value%s from %.6g to %.6g; mean %.6g, median %.6g\n", count,
+                   count == 1 ? "" : "s", pla_value_of(sorted[0].key),
+                   pla_value_of(sorted[count - 1].key), mean,
+                   pla_value_of(sorted[(count - 1) / 2].key) / 2 +
+                       pla_value_of(sorted[count / 2].key) / 2);
+    free(sorted);
+}
+
+/* Bins have round edges, except that whole numbers in bins of one stand in the middle of theirs. */
+static bool choose_bins(struct bins *bins, const struct pla_axis *axis, size_t count, size_t wanted)
+{
+    struct pla_axis wide = *axis;
+    if (!pla_axis_pad(&wide, 0))
+        return false;
+    if (wanted) {
+        const struct pla_axis *const span = axis->low < axis->high ? axis : &wide;
+        bins->first = span->low;
+        bins->width = (span->high - span->low) / (double)wanted;
+        bins->count = wanted;
+        return bins->width > 0;
+    }
+    bins->width = pla_round_step((wide.high - wide.low) /
+                                 fmin(MOST_CHOSEN_BINS, 2 * sqrt((double)count) + 4));
+    if (axis->whole)
+        bins->width = fmax(bins->width, 1);
+    bins->first = axis->whole && bins->width == 1
+                      ? axis->low - 0.5
+                      : floor(axis->low / bins->width + 1e-9) * bins->width;
+    bins->count = 1 + (size_t)fmax(0, fmin((axis->high - bins->first) / bins->width + 1e-9,
+                                           PLA_MOST_BINS - 1));
+    return true;
+}
+
+static bool fill_bins(struct bins *bins, struct pla_chart *chart)
+{
+    struct pla_axis *const axis = &chart->figure.x;
+    const struct pla_matrix *const numbers = &chart->numbers;
+    size_t shown = 0;
+    axis->whole = !axis->log;
+    for (size_t i = 0; i < numbers->count; i++) {
+        const double value = pla_axis_place(axis, numbers->values[i]);
+        if (!isfinite(value))
+            continue;
+        pla_axis_include(axis, value);
+        axis->whole &= value == floor(value);
+        shown++;
+    }
+    pla_note_unshown(chart, shown, numbers->count);
+    if (!choose_bins(bins, axis, shown, chart->bins))
+        return false;
+    for (size_t i = 0; i < numbers->count; i++) {
+        const double value = pla_axis_place(axis, numbers->values[i]);
+        const double bin =
+            fmin((value - bins->first) / bins->width + 1e-9, (double)bins->count - 1);
+        bins->sizes[chart->groups ? chart->groups[i] : 0][(size_t)fmax(0, bin)] +=
+            isfinite(value) != 0;
+    }
+    axis->low = bins->first;
+    axis->high = bins->first + (double)bins->count * bins->width;
+    return pla_axis_pad(axis, bins->count < 3 ? 1 : 0.03);
+}
+
+static void put_text_bars(struct pla_text *text, const struct pla_chart *chart,
+                          const struct bins *bins)
+{
+    const struct pla_figure *const figure = &chart->figure;
+    struct pla_screen screen = {0};
+    struct pla_text legend = {0};
+    for (size_t group = 0; group < pla_group_count(chart); group++) {
+        const char symbol = (char)(chart->groups ? pla_symbol_of(group) : '#');
+        for (size_t column = 0; column < PLA_SCREEN_COLUMNS; column++) {
+            const double value =
+                pla_axis_value(&figure->x, ((double)column + 0.5) / PLA_SCREEN_COLUMNS);
+            const double bin = floor((value - bins->first) / bins->width);
+            if (bin < 0 || bin >= (double)bins->count || bins->sizes[group][(size_t)bin] == 0)
+                continue;
+            const double top = pla_axis_place(&figure->y, bins->sizes[group][(size_t)bin]);
+            for (size_t row = 0; row <= pla_cell_along(&figure->y, top, PLA_SCREEN_ROWS); row++)
+                screen.cells[row][column] = (char)(screen.cells[row][column] ? '#' : symbol);
+        }
+        if (chart->groups)
+            pla_put_text_key(&legend, symbol, chart->group_names.items[group]);
+    }
+    if (chart->groups)
+        pla_put_text_key(&legend, '#', "several");
+    pla_put_screen(text, &screen, figure, pla_text_span(&legend));
+    free(legend.bytes);
+}
+
+static void put_svg_bars(struct pla_text *text, const struct pla_chart *chart,
+                         const struct bins *bins)
+{
+    const struct pla_figure *const figure = &chart->figure;
+    struct pla_svg svg = {.text = text, .figure = figure};
+    pla_svg_begin(&svg);
+    for (size_t group = 0; group < pla_group_count(chart); group++) {
+        const struct pla_point key = chart->groups
+                                         ? pla_svg_legend(&svg, chart->group_names.items[group])
+                                         : (struct pla_point){0};
+        pla_put_format(text, "<g fill=\"%s\" stroke=\"%s\"%s>\n", pla_colour_of(group),
+                       bins->count > 150 ? "none" : "white",
+                       chart->groups ? " opacity=\"0.6\"" : "");
+        for (size_t bin = 0; bin < bins->count; bin++) {
+            const double from = bins->first + (double)bin * bins->width,
+                         size = bins->sizes[group][bin];
+            const struct pla_point top =
+                pla_pixel_of(figure, (struct pla_point){from, pla_axis_place(&figure->y, size)});
+            const struct pla_point foot =
+                pla_pixel_of(figure, (struct pla_point){from + bins->width, figure->y.low});
+            /* Even one value among a million is to be seen. */
+            const double height = fmax(foot.y - top.y, 2.5);
+            if (size > 0)
+                pla_put_format(text,
+                               "<rect class=\"bar\" x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" "
+                               "height=\"%.2f\"><title>%.0f</title></rect>\n",
+                               top.x, foot.y - height, foot.x - top.x, height, size);
+        }
+        if (chart->groups)
+            pla_put_format(text, "<path d=\"M%.0f %.0fh20v16h-20z\"/>\n", key.x - 10, key.y - 8);
+        pla_put_string(text, "</g>\n");
+    }
+    pla_svg_end(&svg);
+}
+
+bool pla_draw_histogram(struct pla_text *text, struct pla_chart *chart)
+{
+    static struct bins bins;
+    struct pla_figure *const figure = &chart->figure;
+    if (pla_group_count(chart) > PLA_COLOURS)
+        pla_die("--by has %zu values, and a histogram can show %d", pla_group_count(chart),
+                PLA_COLOURS);
+    pla_axis_open(&figure->x, chart->names.count ? chart->names.items[0] : "value");
+    pla_axis_open(&figure->y, "count");
+    figure->y.whole = true;
+    if (!fill_bins(&bins, chart))
+        return false;
+    double tallest = 0;
+    for (size_t group = 0; group < pla_group_count(chart); group++)
+        tallest = fmax(tallest, pla_greatest(bins.sizes[group], bins.count));
+    figure->y.low = pla_axis_place(&figure->y, figure->y.log ? 0.5 : 0);
+    figure->y.high = pla_axis_place(&figure->y, tallest * (figure->y.log ? 1.5 : 1.05));
+    note_summary(&figure->notes, chart->numbers.values, chart->numbers.count);
+    (chart->as_text ? put_text_bars : put_svg_bars)(text, chart, &bins);
+    return true;
+}
