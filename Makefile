@@ -84,7 +84,7 @@ demo: all
 
 # PYTHON names an interpreter that has the peers; JOBS picks jobs by name.
 PYTHON ?= python3
-bench: all
+bench: all drivers
 	PATH="$(CURDIR)/bin:$$PATH" $(PYTHON) tests/bench/race.py $(JOBS)
 
 FUZZ_SECONDS ?= 600

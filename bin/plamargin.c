@@ -142,7 +142,8 @@ int main(int argc, char **argv)
         write_support();
     if (found.verdict == PLA_INSEPARABLE)
         refute();
-    pla_write_model(&data.reader.schema, &(struct pla_weights){found.weights, 1, 1, 1});
+    const struct pla_weights plane = pla_weights_at(found.weights, 1);
+    pla_write_model(&data.reader.schema, &plane);
     if (verbose)
         pla_say("separable with margin %.9g and radius %.9g; PLA's bound is %.9g updates",
                 found.margin, found.radius, found.bound);

@@ -11,15 +11,12 @@ static const struct pla_tool tool = {
 };
 
 static struct pla_weights sum;
-static size_t size, room;
 
 static void add_model(const struct pla_models *models)
 {
-    const size_t needed = models->schema.width * models->vectors;
-    PLA_RESERVE(sum.values, room, needed);
-    for (; size < needed; size++)
-        sum.values[size] = 0;
-    sum = (struct pla_weights){sum.values, models->vectors, models->vectors, 1};
+    if (!sum.vectors)
+        sum = pla_interleaved(models->vectors, models->schema.sparse);
+    pla_widen(&sum, models->schema.width);
     for (size_t v = 0; v < models->vectors; v++) {
         const struct pla_row row = pla_row_at(&models->weights, v);
         for (size_t k = 0; k < row.size; k++)
@@ -33,8 +30,11 @@ int main(int argc, char **argv)
     const struct pla_operands files = pla_parse_options(&tool, argc, argv);
     for (size_t i = 0; i < PLA_MAX(files.count, 1); i++)
         pla_read_models(&models, files.count ? files.items[i] : "-");
-    for (size_t k = 0; k < size; k++)
-        sum.values[k] /= (double)models.count;
+    for (size_t j = 0; j < models.schema.width; j++) {
+        const struct pla_weight_column column = pla_weights_in(&sum, j);
+        for (size_t k = 0; k < column.size; k++)
+            column.values[k] /= (double)models.count;
+    }
     pla_write_model(&models.schema, &sum);
     pla_exit(0);
 }

@@ -131,7 +131,7 @@ void pla_names_free(struct pla_names *names);
 
 enum { PLA_MOST_THREADS = 256 };
 
-/* One for each core that the process may use, unless set. */
+/* One for each core that the process may use and has the CPU quota for, unless set. */
 size_t pla_threads(void);
 void pla_set_threads(size_t count);
 

@@ -1,4 +1,4 @@
-/* Rows of numbers in memory, dense or sparse, and the weights that score them. */
+/* Rows of numbers in memory, dense or sparse. */
 #ifndef PLA_MATRIX_H
 #define PLA_MATRIX_H
 
@@ -61,18 +61,6 @@ static inline double pla_squared_length(struct pla_row row)
     return sum;
 }
 
-/* A weight matrix: one or more weight vectors, stored one after another or interleaved. */
-struct pla_weights {
-    double *values;
-    size_t vectors;
-    size_t column_stride, vector_stride;
-};
-
-static inline double *pla_weight(const struct pla_weights *weights, size_t vector, size_t column)
-{
-    return weights->values + vector * weights->vector_stride + column * weights->column_stride;
-}
-
 /* Arrays that vector kernels update are padded with zeros to a multiple of this many doubles. */
 enum { PLA_LANES = 8 };
 
@@ -81,15 +69,18 @@ static inline size_t pla_padded(size_t count)
     return (count + PLA_LANES - 1) / PLA_LANES * PLA_LANES;
 }
 
-/* The layout in which the weights of one column lie together. */
-static inline struct pla_weights pla_interleaved(size_t vectors)
-{
-    return (struct pla_weights){NULL, vectors, vectors == 1 ? 1 : pla_padded(vectors), 1};
-}
-
 /* add_simd.c: padded += step * values */
 typedef void pla_add_kernel(double *padded, double step, const double *values, size_t size);
 PLA_DECLARE_KERNEL(pla_add_kernel, pla_add_scaled);
 #define pla_add_scaled PLA_KERNEL(pla_add_scaled)
+
+/* padded += step * row */
+static inline void pla_add_row(double *padded, double step, struct pla_row row)
+{
+    if (!row.columns && row.size)
+        pla_add_scaled(padded, step, row.values, row.size);
+    for (size_t k = 0; row.columns && k < row.size; k++)
+        padded[row.columns[k]] += step * row.values[k];
+}
 
 #endif

@@ -3,6 +3,7 @@
 #define PLA_MODEL_H
 
 #include "schema.h"
+#include "weights.h"
 
 /* The update that a trace's model follows; both are 0 for the first, and outside traces. */
 struct pla_step {
@@ -36,7 +37,7 @@ void pla_read_models(struct pla_models *models, const char *path);
 void pla_read_model(struct pla_models *models, const char *path);
 /*
  * Interleaves the vectors of the listed models, or with no list of the first `count`. The columns
- * are those of rows that fit the models and have this schema. The caller frees the values.
+ * are those of rows that fit the models and have this schema. The caller frees them.
  */
 struct pla_weights pla_models_weights(const struct pla_models *models, const uint32_t *list,
                                       size_t count, const struct pla_schema *rows);

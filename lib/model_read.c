@@ -251,8 +251,8 @@ struct pla_weights pla_models_weights(const struct pla_models *models, const uin
 {
     const struct pla_schema *const schema = &models->schema;
     const size_t each = models->vectors, first = pla_first_index(schema);
-    struct pla_weights weights = pla_interleaved(count * each);
-    weights.values = pla_allocate_aligned(rows->width, weights.column_stride * sizeof(double));
+    struct pla_weights weights = pla_interleaved(count * each, rows->sparse);
+    pla_widen(&weights, rows->width);
     for (size_t v = 0; v < weights.vectors; v++) {
         const struct pla_row row =
             pla_row_at(&models->weights, pla_listed(list, v / each) * each + v % each);

@@ -40,22 +40,23 @@ void pla_put_model_comments(struct pla_text *text, const struct pla_schema *sche
         pla_put_format(text, "# filters: %s\n", *schema->history ? schema->history : "none");
 }
 
-/* A sparse line keeps its last weight even if 0, so that it is never empty and shows the width. */
-static bool put_vector(struct pla_text *text, const struct pla_schema *schema,
-                       const uint32_t *order, const struct pla_weights *weights, size_t vector)
+/* Adds a column's weights to the lines of their vectors. Returns false if one is not finite. */
+static bool put_column(struct pla_text *lines, const struct pla_schema *schema,
+                       const struct pla_weights *weights, size_t column, bool is_last)
 {
-    if (!schema->width)
-        pla_put_string(text, "1:0 ");
-    for (size_t k = 0; k < schema->width; k++) {
-        const size_t column = schema->sparse ? order[k] : k;
-        const uint32_t index = pla_index_at(schema, column);
-        const double weight = *pla_weight(weights, vector, column) + 0; /* -0 is 0 */
+    const uint32_t index = pla_index_at(schema, column);
+    const struct pla_weight_column stored = pla_weights_in(weights, column);
+    /* A sparse line keeps its last weight even if 0, so it is never empty and shows the width. */
+    const bool keeps_zeros = !schema->sparse || index == 0 || is_last;
+    for (size_t k = 0; k < (keeps_zeros ? weights->vectors : stored.size); k++) {
+        const size_t v = keeps_zeros ? k : pla_listed(stored.vectors, k);
+        const double weight = pla_weight_of(weights, v, column) + 0; /* -0 is 0 */
         if (!isfinite(weight))
             return false;
-        if (schema->sparse && weight == 0 && index > 0 && k + 1 < schema->width)
+        if (weight == 0 && !keeps_zeros)
             continue;
-        char *const out = pla_text_room(text, PLA_PAIR_LONGEST + PLA_NUMBER_ROOM);
-        text->size +=
+        char *const out = pla_text_room(&lines[v], PLA_PAIR_LONGEST + PLA_NUMBER_ROOM);
+        lines[v].size +=
             (size_t)(pla_print_numbers(out, &weight, schema->sparse ? &index : NULL, 1) - out);
     }
     return true;
@@ -65,16 +66,29 @@ bool pla_put_weights(struct pla_text *text, const struct pla_schema *schema, con
                      const struct pla_weights *weights, const struct pla_step *step)
 {
     const size_t before = text->size;
-    for (size_t vector = 0; vector < weights->vectors; vector++) {
-        if (!put_vector(text, schema, order, weights, vector)) {
-            text->size = before;
-            return false;
+    /* The first line is built in place, and the others are added to it. */
+    struct pla_text *const lines = pla_allocate(weights->vectors, sizeof *lines);
+    lines[0] = *text;
+    bool finite = true;
+    for (size_t k = 0; k < schema->width && finite; k++)
+        finite = put_column(lines, schema, weights, schema->sparse ? order[k] : k,
+                            k + 1 == schema->width);
+    *text = lines[0];
+    for (size_t v = 0; v < weights->vectors; v++) {
+        if (v) {
+            pla_put(text, pla_text_span(&lines[v]));
+            free(lines[v].bytes);
         }
+        if (!schema->width)
+            pla_put_string(text, "1:0 ");
         if (step)
             pla_put_format(text, "# epoch %" PRIu64 " row %" PRIu64 " ", step->epoch, step->row);
-        text->bytes[text->size - 1] = '\n';
+        if (finite)
+            text->bytes[text->size - 1] = '\n';
     }
-    return true;
+    free(lines);
+    text->size = finite ? text->size : before;
+    return finite;
 }
 
 void pla_write_model(const struct pla_schema *schema, const struct pla_weights *weights)

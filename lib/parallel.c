@@ -1,5 +1,6 @@
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base.h"
@@ -14,9 +15,29 @@ struct loop {
     struct pla_turn turn;
 };
 
-static size_t chosen_threads;
+static atomic_size_t chosen_threads;
 /* True while this thread is one of several in a loop. An inner loop then gets no more threads. */
 static _Thread_local bool shares_a_loop;
+
+/* A container's share of CPU time, in cores and rounded up, by cgroup version 2 or else 1. */
+static size_t cpu_quota(void)
+{
+    static const char *const paths[] = {"/sys/fs/cgroup/cpu.max",
+                                        "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
+                                        "/sys/fs/cgroup/cpu/cpu.cfs_period_us"};
+    long numbers[2] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < PLA_COUNT(paths) && count < 2; i++) {
+        FILE *const file = fopen(paths[i], "r");
+        /* NOLINTNEXTLINE(cert-err34-c): with no limit the quota is "max" or -1. */
+        while (file && count < 2 && fscanf(file, "%ld", &numbers[count]) == 1)
+            count++;
+        if (file)
+            fclose(file);
+    }
+    const long quota = numbers[0], period = numbers[1];
+    return quota > 0 && period > 0 ? (size_t)((quota - 1) / period + 1) : SIZE_MAX;
+}
 
 size_t pla_threads(void)
 {
@@ -30,7 +51,8 @@ size_t pla_threads(void)
 #else
     cores = sysconf(_SC_NPROCESSORS_ONLN);
 #endif
-    return cores < 1 ? 1 : PLA_MIN((size_t)cores, PLA_MOST_THREADS);
+    const size_t quota = PLA_MIN(cpu_quota(), PLA_MOST_THREADS);
+    return chosen_threads = cores < 1 ? 1 : PLA_MIN((size_t)cores, quota);
 }
 
 void pla_set_threads(size_t count)

@@ -31,13 +31,19 @@ double pla_score(struct pla_row row, const double *weights)
     return dot(row, weights, 1);
 }
 
+/* Where columns list their weights, all the sums run together, and leave out terms that are 0. */
 bool pla_scores(struct pla_row row, const struct pla_weights *weights, double *scores)
 {
-    bool finite = true;
-    for (size_t v = 0; v < weights->vectors; v++) {
-        scores[v] = dot(row, pla_weight(weights, v, 0), weights->column_stride);
-        finite &= isfinite(scores[v]) != 0;
+    for (size_t v = 0; v < weights->vectors; v++)
+        scores[v] =
+            weights->sparse ? 0 : dot(row, pla_weight(weights, v, 0), weights->column_stride);
+    for (size_t k = 0; weights->sparse && k < row.size; k++) {
+        const struct pla_weight_column w = weights->columns[pla_column_at(row, k)];
+        pla_add_row(scores, row.values[k], (struct pla_row){w.values, w.vectors, w.size});
     }
+    bool finite = true;
+    for (size_t v = 0; v < weights->vectors; v++)
+        finite &= isfinite(scores[v]) != 0;
     return finite;
 }
 
@@ -47,8 +53,11 @@ size_t pla_winner(const double *scores, size_t classes)
     if (classes == 2)
         return PLA_IS_POSITIVE(scores[0]);
     size_t best = 0;
-    for (size_t c = 1; c < classes; c++)
-        best = scores[c] > scores[best] ? c : best;
+    double highest = scores[0];
+    for (size_t c = 1; c < classes; c++) {
+        best = scores[c] > highest ? c : best;
+        highest = PLA_MAX(scores[c], highest);
+    }
     return best;
 }
 
@@ -274,10 +283,12 @@ void pla_train_finish(struct pla_trainer *trainer)
 {
     const double visits = (double)trainer->visits;
     for (size_t j = 0; j < trainer->width; j++) {
-        for (size_t v = 0; v < trainer->weights.vectors; v++) {
-            double *const w = pla_weight(&trainer->weights, v, j);
+        const struct pla_weight_column column = pla_weights_in(&trainer->weights, j);
+        for (size_t k = 0; k < column.size; k++) {
+            const size_t v = pla_listed(column.vectors, k);
+            double *const w = &column.values[k * trainer->weights.vector_stride];
             if (trainer->parameters.average && trainer->visits)
-                *w = (visits * *w - *pla_weight(&trainer->lag, v, j)) / visits;
+                *w = (visits * *w - pla_weight_of(&trainer->lag, v, j)) / visits;
             if (!isfinite(*w))
                 trainer->state = PLA_OVERFLOWED;
         }

@@ -2,8 +2,8 @@
 #ifndef PLA_PERCEPTRON_H
 #define PLA_PERCEPTRON_H
 
-#include "matrix.h"
 #include "random.h"
+#include "weights.h"
 
 #define PLA_UNLIMITED UINT64_MAX
 enum { PLA_MOST_CLASSES = 4096, PLA_USUAL_EPOCHS = 1000 };
@@ -92,7 +92,7 @@ struct pla_trainer {
     pla_mistake_finder *find_mistake;
     void *accelerator;
 
-    /* Each may be NULL. `on_update` may put back the weights that the update changed. */
+    /* Each may be NULL. `on_update` may put back the weights, and then sets the step to 0. */
     void (*on_update)(struct pla_trainer *trainer);
     void (*on_epoch)(const struct pla_trainer *trainer, uint64_t mistakes);
     void *observer;
@@ -100,7 +100,6 @@ struct pla_trainer {
     struct pla_weights lag; /* for the average: the sum of each update times the visits before it */
     double *scores;
     uint32_t *shuffled;
-    size_t room; /* for columns */
     struct pla_random random;
 };
 

@@ -75,8 +75,10 @@ enum pla_result pla_predict(const struct pla_data *data, const double *weights, 
     const size_t classes = (size_t)data->classes;
     const struct pla_matrix rows = {.count = data->rows, .width = data->width, .values = data->x};
     /* Scoring only reads the weights. NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    const struct pla_weights model = {(double *)(uintptr_t)weights, pla_vectors_for(classes), 1,
-                                      data->width};
+    const struct pla_weights model = {.values = (double *)(uintptr_t)weights,
+                                      .vectors = pla_vectors_for(classes),
+                                      .column_stride = 1,
+                                      .vector_stride = data->width};
     double *scores = calloc(model.vectors, sizeof *scores);
     enum pla_result result = scores ? PLA_OK : PLA_NO_MEMORY;
     for (size_t i = 0; i < rows.count && result == PLA_OK; i++) {

@@ -6,10 +6,11 @@ void pla_trainer_open(struct pla_trainer *trainer, const struct pla_parameters *
 {
     const size_t vectors = pla_vectors_for(classes);
     /* A dense row meets whole vectors, and a sparse one a few columns of them all. */
-    const struct pla_weights layout =
-        examples.rows->sparse
-            ? pla_interleaved(vectors)
-            : (struct pla_weights){NULL, vectors, 1, pla_padded(examples.rows->width + 1)};
+    struct pla_weights layout = pla_interleaved(vectors, examples.rows->sparse);
+    if (!examples.rows->sparse) {
+        layout.column_stride = 1;
+        layout.vector_stride = pla_padded(examples.rows->width + 1);
+    }
     const bool shuffles = parameters->order != PLA_CYCLIC && parameters->order != PLA_RESTART;
     *trainer = (struct pla_trainer){
         .parameters = *parameters,
@@ -27,40 +28,20 @@ void pla_trainer_open(struct pla_trainer *trainer, const struct pla_parameters *
     pla_trainer_widen(trainer);
 }
 
-static bool enlarge(double **array, size_t size, size_t new_size)
-{
-    double *larger = aligned_alloc(PLA_ALIGNMENT, new_size * sizeof *larger);
-    if (!larger)
-        return false;
-    if (size)
-        memcpy(larger, *array, size * sizeof *larger);
-    memset(larger + size, 0, (new_size - size) * sizeof *larger);
-    free(*array);
-    *array = larger;
-    return true;
-}
-
 void pla_trainer_widen(struct pla_trainer *trainer)
 {
     const size_t width = trainer->examples.rows->width;
-    if (width >= trainer->room) {
-        const size_t room = pla_padded(PLA_MAX(width + 1, trainer->room + trainer->room / 2));
-        const size_t each = PLA_MAX(trainer->weights.column_stride, trainer->weights.vectors);
-        if (!enlarge(&trainer->weights.values, trainer->room * each, room * each) ||
-            (trainer->parameters.average &&
-             !enlarge(&trainer->lag.values, trainer->room * each, room * each))) {
-            trainer->state = PLA_OUT_OF_MEMORY;
-            return;
-        }
-        trainer->room = room;
-    }
-    trainer->width = width;
+    if (pla_try_to_widen(&trainer->weights, width) &&
+        (!trainer->parameters.average || pla_try_to_widen(&trainer->lag, width)))
+        trainer->width = width;
+    else
+        trainer->state = PLA_OUT_OF_MEMORY;
 }
 
 void pla_trainer_close(struct pla_trainer *trainer)
 {
-    free(trainer->weights.values);
-    free(trainer->lag.values);
+    pla_weights_free(&trainer->weights);
+    pla_weights_free(&trainer->lag);
     free(trainer->scores);
     free(trainer->shuffled);
 }

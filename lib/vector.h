@@ -72,6 +72,11 @@ INLINE words choose(words mask, words yes, words no)
     return (yes & mask) | (no & ~mask);
 }
 
+INLINE doubles magnitude(doubles vector)
+{
+    return (doubles)((words)vector & ~SIGN_BIT);
+}
+
 INLINE bytes load_bytes(const char *from)
 {
     bytes vector;

@@ -42,7 +42,7 @@ static double train_both_ways(struct pla_accelerator *accelerator, size_t class_
     pla_train_epochs(&quick);
     if (plain.visits != quick.visits ||
         memcmp(plain.weights.values, quick.weights.values,
-               plain.room * plain.weights.vectors * sizeof(double)) != 0)
+               plain.weights.room * plain.weights.vectors * sizeof(double)) != 0)
         exit(1);
     pla_accelerator_close(accelerator);
     pla_trainer_close(&plain);

@@ -2,7 +2,7 @@
 #ifndef PLA_NUMERIC_H
 #define PLA_NUMERIC_H
 
-#include "matrix.h"
+#include "weights.h"
 
 /*
  * The one bound on rounding, which every shortcut rests on.
@@ -32,8 +32,6 @@ static inline bool pla_is_moderate(double square)
 
 /* Faster than the reference sum, and so not for deciding a class. */
 double pla_dot(const double *a, const double *b, size_t size);
-/* padded += step * row */
-void pla_add_row(double *padded, double step, struct pla_row row);
 /* The power of two that brings this size near 1. Multiplying by it changes no digits. */
 double pla_factor_for(double size);
 double pla_greatest(const double *values, size_t size); /* in magnitude */

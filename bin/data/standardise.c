@@ -69,33 +69,37 @@ void pla_standardise(const struct pla_standardiser *standardiser, const struct p
 }
 
 /* w * (x - centre) / scale is (w / scale) * x less a constant, which the bias takes over. */
+static void convert_weights(const struct pla_standardiser *standardiser,
+                            const struct pla_weights *weights, bool to_original)
+{
+    const size_t bias = standardiser->bias;
+    double *const offsets = pla_allocate(weights->vectors, sizeof *offsets);
+    for (size_t j = 0; j < standardiser->width; j++) {
+        const struct pla_scale fitted = standardiser->scales[j];
+        const struct pla_weight_column column = pla_weights_in(weights, j);
+        for (size_t k = 0; k < column.size; k++) {
+            double *const w = &column.values[k * weights->vector_stride];
+            const double original = to_original ? *w / fitted.scale : *w;
+            offsets[pla_listed(column.vectors, k)] += original * fitted.centre;
+            *w = to_original ? original : original * fitted.scale;
+        }
+    }
+    for (size_t v = 0; v < weights->vectors && bias != PLA_NONE; v++)
+        *pla_weight(weights, v, bias) += offsets[v] / standardiser->moments[bias].least *
+                                         (to_original ? -1 : standardiser->scales[bias].scale);
+    free(offsets);
+}
+
 void pla_unscale_weights(const struct pla_standardiser *standardiser,
                          const struct pla_weights *weights)
 {
-    const size_t bias = standardiser->bias;
-    for (size_t v = 0; v < weights->vectors; v++) {
-        double offset = 0;
-        for (size_t j = 0; j < standardiser->width; j++) {
-            *pla_weight(weights, v, j) /= standardiser->scales[j].scale;
-            offset += *pla_weight(weights, v, j) * standardiser->scales[j].centre;
-        }
-        if (bias != PLA_NONE)
-            *pla_weight(weights, v, bias) -= offset / standardiser->moments[bias].least;
-    }
+    convert_weights(standardiser, weights, true);
 }
 
 void pla_scale_weights(const struct pla_standardiser *standardiser,
                        const struct pla_weights *weights)
 {
-    const size_t bias = standardiser->bias;
-    for (size_t v = 0; v < weights->vectors; v++) {
-        for (size_t j = 0; j < standardiser->width && bias != PLA_NONE; j++)
-            *pla_weight(weights, v, bias) += *pla_weight(weights, v, j) *
-                                             standardiser->scales[j].centre /
-                                             standardiser->moments[bias].least;
-        for (size_t j = 0; j < standardiser->width; j++)
-            *pla_weight(weights, v, j) *= standardiser->scales[j].scale;
-    }
+    convert_weights(standardiser, weights, false);
 }
 
 void pla_standardiser_close(struct pla_standardiser *standardiser)

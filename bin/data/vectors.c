@@ -14,14 +14,6 @@ double pla_dot(const double *a, const double *b, size_t size)
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-void pla_add_row(double *padded, double step, struct pla_row row)
-{
-    if (!row.columns)
-        pla_add_scaled(padded, step, row.values, row.size);
-    for (size_t k = 0; row.columns && k < row.size; k++)
-        padded[row.columns[k]] += step * row.values[k];
-}
-
 double pla_factor_for(double size)
 {
     int exponent = 0;

@@ -30,7 +30,7 @@ void pla_open_rereadable(struct pla_input *input, const char *path, size_t file)
         pla_input_open(input, readings[file].fd ? "-" : path);
         if (readings[file].fd) {
             input->name = strcmp(path, "-") == 0 ? input->name : path;
-            input->fd = readings[file].fd;
+            input->fd = dup(readings[file].fd);
         }
         if (lseek(input->fd, readings[file].start, SEEK_SET) < 0)
             pla_die("%s: cannot go back to read it again", PLA_SHOW_STRING(input->name));

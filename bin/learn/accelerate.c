@@ -2,7 +2,7 @@
 
 #include "score/score.h"
 
-enum { FEWEST_FLOATS = 48 };
+enum { FEWEST_FLOATS = 48, ROWS_AHEAD = 8, MOST_FETCHED = 64 };
 
 enum verdict { RIGHT, WRONG, TOO_CLOSE };
 
@@ -28,16 +28,38 @@ static size_t scan(struct pla_trainer *trainer, const uint32_t *list, size_t fro
     return to;
 }
 
+static size_t find_by_gram(struct pla_trainer *trainer, size_t from, size_t to)
+{
+    struct pla_accelerator *const accelerator = trainer->accelerator;
+    struct pla_gram *const gram = &accelerator->gram;
+    if (accelerator->updates != trainer->updates)
+        pla_gram_update(gram, trainer, accelerator->place);
+    accelerator->updates = trainer->updates;
+    const double margin = trainer->parameters.margin, limit = margin + gram->error;
+    for (; (from = PLA_KERNEL(pla_first_at_most)(gram->margins, from, to, limit)) < to; from++) {
+        if (is_mistake(trainer, pla_listed(trainer->order, from),
+                       gram->margins[from] + gram->error < margin ? WRONG : TOO_CLOSE))
+            return accelerator->place = from;
+        if (pla_has_failed(trainer))
+            break;
+    }
+    return to;
+}
+
 static size_t find_among_two_classes(struct pla_trainer *trainer, size_t from, size_t to)
 {
     struct pla_accelerator *const accelerator = trainer->accelerator;
     struct pla_screening *const screening = &accelerator->screening;
-    if (accelerator->epoch != trainer->epoch)
+    if (accelerator->epoch != trainer->epoch) {
         pla_screen_epoch(screening, trainer);
+        pla_gram_epoch(&accelerator->gram, trainer);
+    }
     accelerator->epoch = trainer->epoch;
     if (screening->on && accelerator->updates != trainer->updates)
         pla_screen_update(screening, trainer);
     accelerator->updates = trainer->updates;
+    if (accelerator->gram.margins)
+        return (trainer->find_mistake = find_by_gram)(trainer, from, to);
     if (!screening->on) {
         const size_t found = scan(trainer, trainer->order, from, to);
         screening->work += found - from;
@@ -117,14 +139,43 @@ static size_t find_in_float32(struct pla_trainer *trainer, size_t from, size_t t
     return to;
 }
 
-/* A sparse row's scores under all the classes are the reference sums, run side by side. */
+/* In a shuffled order the hardware cannot guess the next rows. Their starts are needed first. */
+__attribute__((always_inline)) static inline void
+fetch_sparse_rows(const struct pla_trainer *trainer, size_t place)
+{
+    const struct pla_matrix *const rows = trainer->examples.rows;
+    if (!trainer->order || place + 2 * (size_t)ROWS_AHEAD >= trainer->examples.count)
+        return;
+    const size_t later = trainer->order[place + 2 * (size_t)ROWS_AHEAD];
+    __builtin_prefetch(rows->starts + later);
+    __builtin_prefetch(rows->classes + later);
+    const struct pla_row row = pla_row_at(rows, trainer->order[place + ROWS_AHEAD]);
+    for (size_t k = 0; k < PLA_MIN(row.size, MOST_FETCHED); k += PLA_LANES) {
+        __builtin_prefetch(row.values + k);
+        __builtin_prefetch(row.columns + k);
+    }
+    __builtin_prefetch(row.values + row.size);
+    __builtin_prefetch(row.columns + row.size);
+}
+
+/* These are the reference sums. With several classes they run side by side. */
 static size_t find_among_sparse(struct pla_trainer *trainer, size_t from, size_t to)
 {
+    const struct pla_matrix *const rows = trainer->examples.rows;
     for (; from < to && !pla_has_failed(trainer); from++) {
         const size_t i = pla_listed(trainer->order, from);
-        const bool finite = PLA_KERNEL(pla_score_rows)(trainer->examples.rows, NULL, i, i + 1,
-                                                       &trainer->weights, trainer->scores);
-        if (is_mistake(trainer, i, finite ? judge(trainer, i, 0) : TOO_CLOSE))
+        enum verdict verdict = TOO_CLOSE;
+        fetch_sparse_rows(trainer, from);
+        if (trainer->classes == 2) {
+            const double score = pla_score(pla_row_at(rows, i), trainer->weights.values),
+                         margin = pla_sign_at(rows, i) * score;
+            if (isfinite(margin) && margin != trainer->parameters.margin)
+                verdict = margin > trainer->parameters.margin ? RIGHT : WRONG;
+        } else if (PLA_KERNEL(pla_score_rows)(rows, NULL, i, i + 1, &trainer->weights,
+                                              trainer->scores)) {
+            verdict = judge(trainer, i, 0);
+        }
+        if (is_mistake(trainer, i, verdict))
             return from;
     }
     return to;
@@ -136,7 +187,7 @@ void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *tra
     *accelerator = (struct pla_accelerator){0};
     trainer->accelerator = accelerator;
     if (trainer->examples.rows->sparse) {
-        trainer->find_mistake = classes > 2 ? find_among_sparse : pla_find_mistake;
+        trainer->find_mistake = find_among_sparse;
     } else if (classes == 2) {
         trainer->find_mistake = find_among_two_classes;
     } else if (classes * trainer->width >= FEWEST_FLOATS) {
@@ -154,6 +205,7 @@ void pla_accelerator_close(struct pla_accelerator *accelerator)
     free(accelerator->screening.anchor);
     free(accelerator->screening.slack);
     free(accelerator->screening.places);
+    free(accelerator->gram.margins);
     free(accelerator->floats);
     free(accelerator->squares);
 }

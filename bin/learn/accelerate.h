@@ -23,6 +23,31 @@ PLA_DECLARE_KERNEL(pla_scan_kernel, pla_scan);
 typedef double pla_distance_kernel(const double *a, const double *b, size_t size);
 PLA_DECLARE_KERNEL(pla_distance_kernel, pla_distance);
 
+/* Returns the first place in [from, to) whose value is not above the limit, or `to`. It may read 32
+ * values past `to`. */
+typedef size_t pla_search_kernel(const double *values, size_t from, size_t to, double limit);
+PLA_DECLARE_KERNEL(pla_search_kernel, pla_first_at_most);
+
+/* With fewer rows the Gram matrix may be used, and with so many or more, screening. */
+enum { PLA_MANY_ROWS = 1024 };
+
+/*
+ * gram.c. An update on one row changes every row's margin by the step times an entry of the Gram
+ * matrix. So in a long run on few rows, the margins are kept up to date instead of being worked
+ * out.
+ */
+struct pla_gram {
+    double *margins;  /* by place in the order; NULL while this is off */
+    double *products; /* y * x . y' * x' for each two places */
+    double error;     /* the most that a margin can differ from the reference's */
+    double radius, length;
+    size_t updates; /* since the margins were last worked out */
+};
+
+void pla_gram_epoch(struct pla_gram *gram, const struct pla_trainer *trainer);
+/* Call after each update while it is on, with the place of the row. */
+void pla_gram_update(struct pla_gram *gram, const struct pla_trainer *trainer, size_t place);
+
 /*
  * screening.c. Late in a long run the weights barely move, and most rows are far from the plane.
  * Against anchor weights a, a row has the slack (y * a.x - margin) / |x|, and by Cauchy-Schwarz it
@@ -69,9 +94,10 @@ struct pla_accelerator {
     uint64_t epoch, updates; /* the trainer's, when it last asked */
     uint64_t exact;          /* rows that were left to the reference sum */
     struct pla_screening screening;
-    size_t truth;    /* the class of the latest mistake */
-    float *floats;   /* the weights, and then a row */
-    double *squares; /* the squared length of each weight vector */
+    struct pla_gram gram;
+    size_t place, truth; /* of the latest mistake */
+    float *floats;       /* the weights, and then a row */
+    double *squares;     /* the squared length of each weight vector */
 };
 
 /* Gives the trainer the search that suits its rows. Call it once the starting weights are set. */

@@ -101,9 +101,9 @@ struct pla_schema pla_learned_schema(void)
 
 static void start_from_model(struct pla_trainer *trainer, const struct pla_schema *schema)
 {
-    const struct pla_weights start = pla_models_weights(&pla_learner.start_model, NULL, 1, schema);
+    struct pla_weights start = pla_models_weights(&pla_learner.start_model, NULL, 1, schema);
     pla_copy_weights((struct pla_row){.size = schema->width}, &trainer->weights, &start);
-    free(start.values);
+    pla_weights_free(&start);
     if (pla_learner.standardiser)
         pla_scale_weights(pla_learner.standardiser, &trainer->weights);
 }

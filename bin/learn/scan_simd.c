@@ -7,11 +7,6 @@
 
 enum { LINE_DOUBLES = 8, DOUBLES_AHEAD = 1024, CACHED_DOUBLES = 1 << 16 };
 
-INLINE doubles magnitude(doubles vector)
-{
-    return (doubles)((words)vector & ~SIGN_BIT);
-}
-
 /* How many places ahead to fetch rows, or 0 if they all stay in the cache. */
 INLINE size_t fetching_distance(const struct pla_matrix *rows)
 {
@@ -99,4 +94,19 @@ double NAMED(pla_distance)(const double *a, const double *b, size_t size)
         sum += difference * difference;
     }
     return sum_all(sum)[0];
+}
+
+size_t NAMED(pla_first_at_most)(const double *values, size_t from, size_t to, double limit)
+{
+    /* Whole stretches are tested at once, since a loop that stops exactly is mispredicted. */
+    enum { STRETCH = 32 };
+    size_t at = from / LANES * LANES;
+    for (uint64_t passed = (UINT64_C(1) << (from - at)) - 1; at < to; at += STRETCH, passed = 0) {
+        UNROLLED
+        for (size_t k = 0; k < STRETCH; k += LANES)
+            passed |= (uint64_t)lane_bits((words)(load(values + at + k) > limit)) << k;
+        if (passed != UINT32_MAX)
+            return PLA_MIN(at + (size_t)__builtin_ctzll(~passed), to);
+    }
+    return to;
 }

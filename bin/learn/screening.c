@@ -1,9 +1,7 @@
 #include "learn/accelerate.h"
 
-enum {
-    FEWEST_ROWS = 1024,
-    PASSES_PER_ANCHOR = 12, /* an anchor costs about three passes over the rows */
-};
+/* An anchor costs about three passes over the rows. */
+enum { PASSES_PER_ANCHOR = 12 };
 
 static bool set_anchor(struct pla_screening *screening, const struct pla_trainer *trainer)
 {
@@ -72,7 +70,7 @@ void pla_screen_epoch(struct pla_screening *screening, const struct pla_trainer 
 {
     const uint64_t interval = PASSES_PER_ANCHOR * (uint64_t)trainer->examples.count;
     const enum pla_order order = trainer->parameters.order;
-    if (trainer->examples.count < FEWEST_ROWS)
+    if (trainer->examples.count < PLA_MANY_ROWS)
         return;
     /* While it does not pay, it is tried ever more rarely. */
     if (screening->work >=

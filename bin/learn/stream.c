@@ -40,17 +40,15 @@ static void write_model(void)
         schema.width = schema.indexes.count = width_used;
 
     struct pla_trainer copy = trainer;
-    const size_t size =
-        trainer.room * PLA_MAX(trainer.weights.column_stride, trainer.weights.vectors);
-    copy.weights.values = pla_duplicate(trainer.weights.values, size, sizeof(double));
+    copy.weights = pla_interleaved_copy(&trainer.weights, trainer.width);
     pla_train_finish(&copy);
     pla_check_trainer(&copy, rows_used - 1 - copy.mistake.row);
-    for (size_t k = 0; new_class[0] && k < size; k++)
+    for (size_t k = 0; new_class[0] && k < trainer.width; k++)
         copy.weights.values[k] *= -1;
     pla_write_model(&schema, &copy.weights);
     pla_flush(&pla_stdout);
     rows_written = rows_used;
-    free(copy.weights.values);
+    pla_weights_free(&copy.weights);
     pla_names_free(&schema.labels);
 }
 

@@ -30,13 +30,10 @@ static bool put_weights(struct pla_text *text, const struct pla_weights *weights
 {
     if (!pla_learner.standardiser)
         return pla_put_weights(text, &trials.schema, trials.order, weights, step);
-    const size_t width = trials.schema.width;
-    const struct pla_weights copy = {pla_allocate(width * weights->vectors, sizeof(double)),
-                                     weights->vectors, weights->vectors, 1};
-    pla_copy_weights((struct pla_row){.size = width}, &copy, weights);
+    struct pla_weights copy = pla_interleaved_copy(weights, trials.schema.width);
     pla_unscale_weights(pla_learner.standardiser, &copy);
     const bool finite = pla_put_weights(text, &trials.schema, trials.order, &copy, step);
-    free(copy.values);
+    pla_weights_free(&copy);
     return finite;
 }
 

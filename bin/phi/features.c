@@ -103,7 +103,7 @@ void pla_fourier_open(struct pla_fourier *fourier, size_t count, double gamma, u
     struct pla_random random = pla_random_stream(seed, PLA_FOR_FOURIER, UINT32_MAX);
     *fourier = (struct pla_fourier){.seed = seed,
                                     .gamma = gamma,
-                                    .frequencies = pla_interleaved(count),
+                                    .frequencies = pla_interleaved(count, false),
                                     .phases = pla_allocate(count, sizeof(double))};
     for (size_t k = 0; k < count; k++)
         fourier->phases[k] = 2 * PLA_PI * pla_random_unit(&random);

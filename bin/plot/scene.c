@@ -173,9 +173,9 @@ static struct pla_vector vector_of(const struct pla_scene *scene, const struct p
                                    size_t slot)
 {
     const size_t bias = scene->schema->sparse ? pla_column_of(&scene->schema->indexes, 0) : 0;
-    return (struct pla_vector){scene->schema->biased ? *pla_weight(weights, slot, bias) : 0,
-                               {*pla_weight(weights, slot, scene->view.columns[0]),
-                                *pla_weight(weights, slot, scene->view.columns[1])}};
+    return (struct pla_vector){scene->schema->biased ? pla_weight_of(weights, slot, bias) : 0,
+                               {pla_weight_of(weights, slot, scene->view.columns[0]),
+                                pla_weight_of(weights, slot, scene->view.columns[1])}};
 }
 
 /* Makes room for the origin and for every arrow. */
@@ -241,7 +241,7 @@ static void find_slopes(const struct pla_scene *scene, struct pla_field *field,
     for (size_t v = 0; v < scene->models->vectors; v++) {
         struct pla_slope slope = {0};
         for (size_t j = 0; j < view->width; j++) {
-            const double weight = *pla_weight(weights, slot * scene->models->vectors + v, j);
+            const double weight = pla_weight_of(weights, slot * scene->models->vectors + v, j);
             slope.x += weight * view->across[j];
             slope.y += weight * view->up[j];
             slope.offset += weight * view->origin[j];
@@ -295,6 +295,18 @@ static bool score_directly(struct pla_scene *scene, const struct pla_weights *we
     return finite;
 }
 
+/* The last two-class model, if there is one, is seen edge on. */
+static void choose_view(struct pla_scene *scene, const struct pla_weights *weights)
+{
+    const size_t width = scene->schema->width;
+    double *const normal =
+        weights->vectors && classes_of(scene) == 2 ? pla_allocate(width, sizeof *normal) : NULL;
+    for (size_t j = 0; normal && j < width; j++)
+        normal[j] = pla_weight_of(weights, weights->vectors - 1, j);
+    pla_choose_view(&scene->view, scene->rows, normal);
+    free(normal);
+}
+
 void pla_compose_scene(struct pla_scene *scene, uint64_t step)
 {
     struct pla_weights weights = {0};
@@ -305,16 +317,12 @@ void pla_compose_scene(struct pla_scene *scene, uint64_t step)
     if (scene->models && !scene->curved)
         weights =
             pla_models_weights(scene->models, scene->scored, scene->scored_count, scene->schema);
-    pla_choose_view(&scene->view, scene->rows,
-                    weights.values && classes_of(scene) == 2
-                        ? pla_weight(&weights, weights.vectors - 1, 0)
-                        : NULL,
-                    weights.column_stride);
+    choose_view(scene, &weights);
     name_axes(scene);
     choose_dots(scene);
-    if (scene->as_vectors && weights.values)
+    if (scene->as_vectors && weights.vectors)
         place_vectors(scene, &weights);
-    if (!fit_axes(scene) || (weights.values && !score_directly(scene, &weights)))
+    if (!fit_axes(scene) || (weights.vectors && !score_directly(scene, &weights)))
         pla_die("overflow: the values are too large to draw; rescale them with plascale");
-    free(weights.values);
+    pla_weights_free(&weights);
 }

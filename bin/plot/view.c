@@ -49,13 +49,12 @@ static void find_main_direction(const struct pla_view *view, const struct pla_ma
 
 /* Makes the plane's normal point up, with the origin on the plane. False if there is no plane. */
 static bool stand_on_plane(struct pla_view *view, const struct pla_matrix *rows,
-                           const struct pla_column_moments *columns, const double *weights,
-                           size_t stride)
+                           const struct pla_column_moments *columns, const double *weights)
 {
     double score = 0;
     for (size_t j = 0; j < view->width; j++) {
-        view->up[j] = pla_is_constant(&columns[j]) ? 0 : weights[j * stride];
-        score += weights[j * stride] * view->origin[j];
+        view->up[j] = pla_is_constant(&columns[j]) ? 0 : weights[j];
+        score += weights[j] * view->origin[j];
     }
     const double length = pla_normalise(view->up, view->width);
     if (length == 0)
@@ -65,8 +64,7 @@ static bool stand_on_plane(struct pla_view *view, const struct pla_matrix *rows,
     return true;
 }
 
-void pla_choose_view(struct pla_view *view, const struct pla_matrix *rows, const double *weights,
-                     size_t stride)
+void pla_choose_view(struct pla_view *view, const struct pla_matrix *rows, const double *weights)
 {
     const size_t width = rows->width, padded = pla_padded(width);
     struct pla_column_moments *columns = pla_moments_of(rows);
@@ -86,7 +84,7 @@ void pla_choose_view(struct pla_view *view, const struct pla_matrix *rows, const
             (k ? view->up : view->across)[view->columns[k]] = 1;
             view->origin[view->columns[k]] = 0;
         }
-    } else if (weights && stand_on_plane(view, rows, columns, weights, stride)) {
+    } else if (weights && stand_on_plane(view, rows, columns, weights)) {
         view->kind = PLA_PLANE_EDGE_ON;
     } else {
         view->kind = PLA_MAIN_DIRECTIONS;

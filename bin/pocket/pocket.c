@@ -14,6 +14,11 @@ enum {
     RANK_BITS = 13, /* a positive double's exponent and two bits more */
 };
 
+static bool can_prune(const struct pla_examples *judged)
+{
+    return !judged->rows->sparse && !judged->weights && judged->count >= FEWEST_ROWS_TO_RANK;
+}
+
 /* A counting sort by the rough logarithm of each row's margin. */
 static void rank_rows(struct pla_pocket *pocket)
 {
@@ -35,8 +40,8 @@ static void rank_rows(struct pla_pocket *pocket)
         pocket->hardest_first = pla_allocate(rows->count, sizeof *pocket->hardest_first);
     for (size_t i = 0; i < rows->count; i++)
         pocket->hardest_first[next[ranks[i]]++] = (uint32_t)i;
-    if (!rows->sparse && scorer.classes == 2 && !pocket->judged.weights)
-        pla_pruner_fill(&pocket->pruner, rows, pocket->hardest_first);
+    if (can_prune(&pocket->judged))
+        pla_pruner_fill(&pocket->pruner, rows, scorer.classes, pocket->hardest_first);
     pla_scorer_close(&scorer);
     free(ranks);
     free(next);
@@ -55,11 +60,13 @@ static size_t leader_of(const struct pla_batch *batch)
 /* Narrows the candidates to those that pruning leaves, and returns how many go from the front. */
 static size_t drop_dismissed(struct pla_weights *candidates, const struct pla_batch *batch)
 {
-    const size_t dropped = leader_of(batch) / PLA_LANES * PLA_LANES;
-    while (candidates->vectors > dropped && isinf(batch->totals[candidates->vectors - 1]))
-        candidates->vectors--;
-    candidates->values += dropped;
-    candidates->vectors -= dropped;
+    const size_t each = candidates->vectors / batch->waiting,
+                 dropped = leader_of(batch) / PLA_LANES * PLA_LANES;
+    size_t end = batch->waiting;
+    while (end > dropped && isinf(batch->totals[end - 1]))
+        end--;
+    candidates->values += dropped * each;
+    candidates->vectors = (end - dropped) * each;
     return dropped;
 }
 
@@ -78,7 +85,7 @@ static void count_batch(void *context, size_t job, size_t worker)
     memset(totals, 0, scorer.weights.column_stride * sizeof *totals);
     batch->rows_counted = 0;
     if (pocket->pruner.rows) {
-        batch->rows_counted = pla_prune(&pocket->pruner, &scorer.weights, pocket->bound, totals);
+        batch->rows_counted = pla_prune(&pocket->pruner, batch, pocket->bound);
         totals += drop_dismissed(&scorer.weights, batch);
         /* Those left will need most of the rows, which are quickest in their own order. */
         judged.subset = pocket->pruner.count > count / 2 ? NULL : judged.subset;
@@ -103,7 +110,8 @@ static struct pla_weights slot_in(const struct pla_pocket *pocket, const struct 
 {
     struct pla_weights weights = batch->scorer.weights;
     weights.vectors = pocket->best.vectors;
-    weights.values += slot * weights.vectors;
+    if (slot)
+        weights.values += slot * weights.vectors;
     return weights;
 }
 
@@ -125,6 +133,12 @@ static void keep_if_best(void *context, size_t job, size_t worker)
     }
 }
 
+/* Errors are whole numbers, so one fewer than the best's is the most that would be better. */
+static double bound_of(const struct pla_pocket *pocket)
+{
+    return pocket->errors - (pocket->accept != PLA_ACCEPT_NO_WORSE);
+}
+
 /* The first batch goes alone, to give the others a bound and an order. */
 static void judge_waiting(struct pla_pocket *pocket)
 {
@@ -133,12 +147,12 @@ static void judge_waiting(struct pla_pocket *pocket)
     pocket->waiting = 0;
     for (pocket->first_batch = 0; pocket->first_batch < batches;) {
         const size_t together = pocket->rows_counted ? batches - pocket->first_batch : 1;
-        pocket->bound = pocket->errors - (pocket->accept != PLA_ACCEPT_NO_WORSE);
+        pocket->bound = bound_of(pocket);
         if (pocket->bound < 0)
             return;
         /* A candidate one step from the best is too like it to be dismissed early. */
-        if (!pocket->accepted.values && pocket->ranking_is_stale && count >= FEWEST_ROWS_TO_RANK &&
-            pocket->rows_counted >= pocket->next_ranking)
+        if (pocket->accept == PLA_ACCEPT_ANY && pocket->ranking_is_stale &&
+            count >= FEWEST_ROWS_TO_RANK && pocket->rows_counted >= pocket->next_ranking)
             rank_rows(pocket);
         pla_parallel(together, count_batch, keep_if_best, pocket);
         pocket->first_batch += together;
@@ -164,68 +178,112 @@ static void add_candidate(struct pla_pocket *pocket)
         for (size_t k = 0; k < slots; k++)
             pla_copy_weights(pla_row_at(rows, pocket->recent[k]), &slot, &trainer->weights);
     }
+    batch->changed[place][0] = rows->classes[trainer->mistake.row];
+    batch->changed[place][1] = (uint16_t)trainer->mistake.margin.rival;
     batch->waiting = place + 1;
     if (++pocket->waiting == slots)
         judge_waiting(pocket);
 }
 
+/* Judges the trainer's weights by the running scores, and returns their errors. */
+static double judge_now(struct pla_pocket *pocket, struct pla_row row)
+{
+    struct pla_trainer *const trainer = pocket->trainer;
+    const struct pla_matrix *const rows = pocket->judged.rows;
+    size_t bad_row = PLA_NONE;
+    pla_running_follow(&pocket->running, row, trainer->weights.values);
+    const double errors = pla_running_errors(&pocket->running, &bad_row);
+    /* A list as long as the rows stands for all of them. */
+    PLA_RESERVE(pocket->since_best, pocket->since_room, pocket->since_count + 1);
+    pocket->since_best[pocket->since_count] = (uint32_t)trainer->mistake.row;
+    pocket->since_count += pocket->since_count < rows->count;
+    if (bad_row != PLA_NONE) {
+        trainer->state = PLA_OVERFLOWED;
+        trainer->mistake.row = bad_row;
+    } else if (errors < pocket->errors) {
+        const uint32_t *const list = pocket->since_count < rows->count ? pocket->since_best : NULL;
+        for (size_t k = 0; k < pocket->since_count; k++)
+            pla_copy_weights(pla_row_at(rows, pla_listed(list, k)), &pocket->best,
+                             &trainer->weights);
+        pocket->since_count = 0;
+        pocket->errors = errors;
+    }
+    return errors;
+}
+
 void pla_pocket_consider(struct pla_pocket *pocket)
 {
     struct pla_trainer *const trainer = pocket->trainer;
-    add_candidate(pocket);
+    const struct pla_row row = pla_row_at(pocket->judged.rows, trainer->mistake.row);
+    const double bound = bound_of(pocket);
+    if (!pocket->running.scores)
+        add_candidate(pocket);
+    const double errors =
+        pocket->running.scores ? judge_now(pocket, row) : pocket->batches[0].totals[0];
     if (pocket->accept == PLA_ACCEPT_ANY)
         return;
     /* Errors never rise, so the weights that were accepted have as few as the best. */
-    const struct pla_row row = pla_row_at(pocket->judged.rows, trainer->mistake.row);
-    if (pocket->batches[0].totals[0] <= pocket->bound)
+    if (errors <= bound) {
         pla_copy_weights(row, &pocket->accepted, &trainer->weights);
-    else
+    } else {
         pla_copy_weights(row, &trainer->weights, &pocket->accepted);
+        trainer->mistake.step = 0;
+        if (pocket->running.scores)
+            pla_running_follow(&pocket->running, row, trainer->weights.values);
+    }
     if (pocket->errors == 0 && trainer->state == PLA_RUNNING)
         trainer->state = PLA_CONVERGED;
 }
 
-/* Returns `count` copies of the trainer's weights, interleaved. */
-static struct pla_weights copy_start(const struct pla_pocket *pocket, size_t count)
+/* The number of candidates goes by the size of the rows, never by the number of threads. */
+static void size_batches(struct pla_pocket *pocket, bool is_prompt)
 {
-    const struct pla_weights *const start = &pocket->trainer->weights;
-    struct pla_weights copies = pla_interleaved(count * start->vectors);
-    copies.values =
-        pla_allocate_aligned(pocket->trainer->width, copies.column_stride * sizeof(double));
-    for (struct pla_weights one = copies; count--; one.values += start->vectors)
-        pla_copy_weights(every_column(pocket), &one, start);
-    return copies;
+    const struct pla_matrix *const rows = pocket->judged.rows;
+    const size_t values = pla_matrix_size(rows), each = pocket->best.vectors,
+                 width = PLA_MAX(rows->width, 1), affordable = (values + SPARE_WEIGHTS) / width;
+    /* Pruning scores only the vectors that change, so it can take more candidates at once. */
+    const size_t wanted = PLA_BATCH_SIZE * (can_prune(&pocket->judged) ? each : 1);
+    const size_t vectors = PLA_MAX(PLA_MIN(wanted, affordable / PLA_LANES * PLA_LANES), PLA_LANES);
+    const size_t weights = PLA_MOST_BATCHES * PLA_MAX(vectors, each) * width;
+    const bool many = values >= VALUES_WORTH_THREADS && weights <= values / 2 + SPARE_WEIGHTS / 4;
+    pocket->batch_count = many && !is_prompt ? PLA_MOST_BATCHES : 1;
+    pocket->batch_size = is_prompt ? 1 : PLA_MAX(vectors / each, 1);
+}
+
+/* Each slot begins as a copy of the best weights. */
+static void open_batch(const struct pla_pocket *pocket, struct pla_batch *batch)
+{
+    struct pla_weights slots =
+        pla_interleaved(pocket->batch_size * pocket->best.vectors, pocket->best.sparse);
+    pla_widen(&slots, pocket->trainer->width);
+    pla_scorer_open(&batch->scorer, slots, pocket->trainer->classes);
+    batch->totals = pla_allocate_aligned(slots.column_stride, sizeof *batch->totals);
+    for (size_t k = 0; k < pocket->batch_size; k++) {
+        const struct pla_weights slot = slot_in(pocket, batch, k);
+        pla_copy_weights(every_column(pocket), &slot, &pocket->best);
+    }
 }
 
 void pla_pocket_open(struct pla_pocket *pocket, struct pla_trainer *trainer, enum pla_accept accept,
                      const double *costs, bool is_prompt)
 {
     const struct pla_matrix *const rows = trainer->examples.rows;
-    const size_t values = pla_matrix_size(rows), each = trainer->weights.vectors;
-    is_prompt |= accept != PLA_ACCEPT_ANY;
-    /* The candidates go by the size of the rows, never by the number of threads. */
-    const bool many =
-        !is_prompt && values >= VALUES_WORTH_THREADS &&
-        values / PLA_MOST_BATCHES >= rows->width * PLA_MAX(PLA_BATCH_VECTORS, each) * 2;
-    const size_t vectors =
-        rows->width * PLA_BATCH_VECTORS > values + SPARE_WEIGHTS ? PLA_LANES : PLA_BATCH_VECTORS;
     *pocket = (struct pla_pocket){.trainer = trainer,
                                   .judged = {rows, NULL, rows->count, costs},
                                   .accept = accept,
-                                  .batch_count = many ? PLA_MOST_BATCHES : 1,
-                                  .batch_size = is_prompt ? 1 : PLA_MAX(vectors / each, 1)};
-    pocket->best = copy_start(pocket, 1);
+                                  .best = pla_interleaved_copy(&trainer->weights, trainer->width),
+                                  .batch_size = 1};
     pocket->errors = pla_errors_of(&pocket->best, trainer->classes, &pocket->judged);
-    if (accept != PLA_ACCEPT_ANY)
-        pocket->accepted = copy_start(pocket, 1);
-    for (struct pla_batch *batch = pocket->batches; batch < pocket->batches + pocket->batch_count;
-         batch++) {
-        pla_scorer_open(&batch->scorer, copy_start(pocket, pocket->batch_size), trainer->classes);
-        batch->totals =
-            pla_allocate_aligned(batch->scorer.weights.column_stride, sizeof *batch->totals);
-    }
     if (isinf(pocket->errors))
         trainer->state = PLA_OVERFLOWED;
+    if (accept != PLA_ACCEPT_ANY)
+        pocket->accepted = pla_interleaved_copy(&trainer->weights, trainer->width);
+    if (rows->sparse && trainer->classes == 2 &&
+        pla_running_open(&pocket->running, pocket->judged, trainer->weights.values))
+        return;
+    size_batches(pocket, is_prompt || accept != PLA_ACCEPT_ANY);
+    for (size_t b = 0; b < pocket->batch_count; b++)
+        open_batch(pocket, &pocket->batches[b]);
 }
 
 void pla_pocket_close(struct pla_pocket *pocket)
@@ -233,12 +291,14 @@ void pla_pocket_close(struct pla_pocket *pocket)
     judge_waiting(pocket);
     pla_copy_weights(every_column(pocket), &pocket->trainer->weights, &pocket->best);
     for (size_t b = 0; b < pocket->batch_count; b++) {
-        free(pocket->batches[b].scorer.weights.values);
+        pla_weights_free(&pocket->batches[b].scorer.weights);
         pla_scorer_close(&pocket->batches[b].scorer);
         free(pocket->batches[b].totals);
     }
-    free(pocket->best.values);
-    free(pocket->accepted.values);
+    pla_weights_free(&pocket->best);
+    pla_weights_free(&pocket->accepted);
+    pla_running_close(&pocket->running);
+    free(pocket->since_best);
     free(pocket->hardest_first);
     free(pocket->pruner.rows);
 }

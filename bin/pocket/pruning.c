@@ -1,6 +1,6 @@
 #include "pocket/pocket.h"
 
-enum { SPARE_FLOATS = 3 << 20, ROWS_AHEAD = 16, ROWS_BETWEEN_CHECKS = 128 * PLA_PRUNED_ROWS };
+enum { SPARE_FLOATS = 3 << 20, ROWS_AHEAD = 16, ROWS_BETWEEN_CHECKS = 8 * PLA_TILE };
 
 /* Brings a vector to length 1; but to zeros, which prove nothing, if its size is extreme. */
 static double factor_for(double square)
@@ -8,55 +8,104 @@ static double factor_for(double square)
     return pla_is_moderate(square) ? 1 / sqrt(square) : 0;
 }
 
-void pla_pruner_fill(struct pla_pruner *pruner, const struct pla_matrix *rows, const uint32_t *list)
+void pla_pruner_fill(struct pla_pruner *pruner, const struct pla_matrix *rows, size_t classes,
+                     const uint32_t *list)
 {
-    const size_t width = rows->width;
+    const size_t width = rows->width, stored = width + (classes > 2);
     if (!pruner->rows) {
         /* Narrow rows have used their share of memory on being put in order. */
-        const size_t floats = SPARE_FLOATS + rows->count * (PLA_MAX(width, 3) - 3);
-        const size_t count = PLA_MIN(rows->count, floats / width);
-        pruner->count = count / PLA_PRUNED_ROWS * PLA_PRUNED_ROWS;
-        pruner->width = width;
-        pruner->rows = pla_allocate(pruner->count, width * sizeof(float));
+        const size_t floats = SPARE_FLOATS + rows->count * (PLA_MAX(stored, 3) - 3);
+        const size_t count = PLA_MIN(rows->count, floats / stored) / PLA_TILE * PLA_TILE;
+        *pruner = (struct pla_pruner){pla_allocate_aligned(count, stored * sizeof(float)), count,
+                                      width, classes};
     }
+    const size_t tile = classes > 2 ? PLA_TILE : 1;
     for (size_t k = 0; k < pruner->count; k++) {
         const double *const x = pla_row_at(rows, list[k]).values;
         for (size_t j = 0; j < width && k + ROWS_AHEAD < pruner->count; j += PLA_LANES)
             __builtin_prefetch(pla_row_at(rows, list[k + ROWS_AHEAD]).values + j);
-        const double factor = pla_sign_at(rows, list[k]) * factor_for(pla_dot(x, x, width));
+        const double factor =
+            (classes > 2 ? 1 : pla_sign_at(rows, list[k])) * factor_for(pla_dot(x, x, width));
+        const size_t place = k & (tile - 1);
+        float *const out = pruner->rows + (k - place) * stored + place;
         for (size_t j = 0; j < width; j++)
-            pruner->rows[k * width + j] = (float)(x[j] * factor);
+            out[j * tile] = (float)(x[j] * factor);
+        if (classes > 2)
+            out[width * tile] = rows->classes[list[k]];
     }
 }
 
-/* Rows and weights both have length 1, so A in the bound on rounding is 1. */
-size_t pla_prune(const struct pla_pruner *pruner, const struct pla_weights *candidates,
-                 double bound, double *totals)
+static double square_of(const struct pla_weights *weights, size_t vector, size_t width)
 {
-    const size_t width = pruner->width;
-    float *weights = pla_allocate_aligned(width, PLA_BATCH_VECTORS * sizeof *weights);
-    for (size_t v = 0; v < candidates->vectors; v++) {
-        const double *const w = candidates->values + v;
-        double square = 0;
+    double square = 0;
+    for (size_t j = 0; j < width; j++)
+        square += *pla_weight(weights, vector, j) * *pla_weight(weights, vector, j);
+    return square;
+}
+
+static void narrow_two_classes(struct pla_float_batch *narrow, const struct pla_batch *batch,
+                               size_t width)
+{
+    const struct pla_weights *const weights = &batch->scorer.weights;
+    narrow->weights = pla_allocate_aligned(width, PLA_BATCH_SIZE * sizeof(float));
+    for (size_t v = 0; v < batch->waiting; v++) {
+        const double factor = factor_for(square_of(weights, v, width));
         for (size_t j = 0; j < width; j++)
-            square += w[j * candidates->column_stride] * w[j * candidates->column_stride];
-        const double factor = factor_for(square);
-        for (size_t j = 0; j < width; j++)
-            weights[j * PLA_BATCH_VECTORS + v] = (float)(w[j * candidates->column_stride] * factor);
+            narrow->weights[j * PLA_BATCH_SIZE + v] = (float)(*pla_weight(weights, v, j) * factor);
     }
-    uint32_t errors[PLA_BATCH_VECTORS] = {0};
+}
+
+/* Which of the batch's vectors is the k-th of those that are scored. */
+static size_t vector_at(const struct pla_float_batch *narrow, size_t k, size_t classes)
+{
+    return (PLA_MAX(k / 2, narrow->first) - narrow->first) * classes +
+           narrow->classes[k / 2][k % 2];
+}
+
+/* Scores are compared between vectors, so all are divided by the length of the longest. */
+static void narrow_many_classes(struct pla_float_batch *narrow, const struct pla_batch *batch,
+                                size_t width)
+{
+    const struct pla_weights *const weights = &batch->scorer.weights;
+    const size_t classes = batch->scorer.classes;
+    narrow->first = (classes - 1) / 2;
+    narrow->pairs = narrow->first + batch->waiting;
+    narrow->classes = pla_allocate(narrow->pairs, sizeof *narrow->classes);
+    for (size_t c = 0; c < classes; c++)
+        narrow->classes[c / 2][c % 2] = (uint16_t)c;
+    memcpy(narrow->classes + narrow->first + 1, batch->changed + 1,
+           (batch->waiting - 1) * sizeof *batch->changed);
+    double square = 0;
+    for (size_t k = 0; k < 2 * narrow->pairs; k++)
+        square = fmax(square, square_of(weights, vector_at(narrow, k, classes), width));
+    const double factor = factor_for(square);
+    narrow->weights = pla_allocate(2 * narrow->pairs, width * sizeof(float));
+    for (size_t k = 0; k < 2 * narrow->pairs; k++)
+        for (size_t j = 0; j < width; j++)
+            narrow->weights[k * width + j] =
+                (float)(*pla_weight(weights, vector_at(narrow, k, classes), j) * factor);
+    narrow->scores = pla_allocate_aligned(classes, PLA_TILE * sizeof(float));
+    narrow->error *= 2;
+}
+
+/* Rows and weights have at most length 1, so A in the bound on rounding is 1. */
+size_t pla_prune(const struct pla_pruner *pruner, const struct pla_batch *batch, double bound)
+{
+    struct pla_float_batch narrow = {.error = (float)pla_rounding(pruner->width, PLA_FLOAT_UNIT)};
+    (pruner->classes > 2 ? narrow_many_classes : narrow_two_classes)(&narrow, batch, pruner->width);
+    uint32_t errors[PLA_BATCH_SIZE] = {0};
     size_t from = 0;
-    for (size_t dismissed = 0; from < pruner->count && dismissed < candidates->vectors;) {
-        const size_t count = PLA_MIN(pruner->count - from, ROWS_BETWEEN_CHECKS);
-        PLA_KERNEL(pla_count_below)
-        (pruner->rows + from * width, count, width, weights,
-         (float)-pla_rounding(width, PLA_FLOAT_UNIT), errors);
-        from += count;
-        while (dismissed < candidates->vectors && errors[dismissed] > bound)
+    for (size_t dismissed = 0; from < pruner->count && dismissed < batch->waiting;) {
+        const size_t to = PLA_MIN(pruner->count, from + ROWS_BETWEEN_CHECKS);
+        PLA_KERNEL(pla_count_sure_errors)(pruner, from, to, &narrow, errors);
+        from = to;
+        while (dismissed < batch->waiting && errors[dismissed] > bound)
             dismissed++;
     }
-    for (size_t v = 0; v < candidates->vectors; v++)
-        totals[v] = errors[v] > bound ? INFINITY : 0;
-    free(weights);
+    for (size_t k = 0; k < batch->waiting; k++)
+        batch->totals[k] = errors[k] > bound ? INFINITY : 0;
+    free(narrow.weights);
+    free(narrow.classes);
+    free(narrow.scores);
     return from;
 }

@@ -59,8 +59,9 @@ static bool refine(const struct pla_matrix *rows, const double *costs, uint64_t 
     pla_search_open(&search, rows, costs);
     search.random = pla_random_stream(seed, PLA_FOR_REFINING, 0);
     search.best = weights;
-    search.errors = pla_errors_of(&(struct pla_weights){weights, 1, 1, 1}, 2,
-                                  &(struct pla_examples){rows, NULL, rows->count, costs});
+    const struct pla_weights start = pla_weights_at(weights, 1);
+    search.errors =
+        pla_errors_of(&start, 2, &(struct pla_examples){rows, NULL, rows->count, costs});
     if (search.errors > 0 && !pla_try_every_line(&search)) {
         try_to_separate(&search);
         pla_anneal(&search);

@@ -65,9 +65,9 @@ void pla_search_close(struct pla_search *search)
 bool pla_offer(struct pla_search *search, double *weights)
 {
     const struct pla_matrix *const rows = search->rows;
+    const struct pla_weights model = pla_weights_at(weights, 1);
     const double errors =
-        pla_errors_of(&(struct pla_weights){weights, 1, 1, 1}, 2,
-                      &(struct pla_examples){rows, NULL, rows->count, search->costs});
+        pla_errors_of(&model, 2, &(struct pla_examples){rows, NULL, rows->count, search->costs});
     if (errors > search->errors)
         return false;
     /* Columns with a huge offset leave no plane well clear, so for fewer errors less will do. */
@@ -90,6 +90,7 @@ bool pla_offer_whitened(struct pla_search *search, const double *weights)
         pla_add_scaled(original, 1, weights, width);
     for (size_t j = 0; search->mixing && j < width; j++)
         pla_add_scaled(original, weights[j], search->mixing + j * padded, width);
-    pla_unscale_weights(&search->standardiser, &(struct pla_weights){original, 1, 1, 1});
+    const struct pla_weights model = pla_weights_at(original, 1);
+    pla_unscale_weights(&search->standardiser, &model);
     return pla_offer(search, original);
 }

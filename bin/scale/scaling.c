@@ -29,7 +29,7 @@ void pla_fit_scaling(struct pla_scaling *scaling, enum pla_method method,
 /* A line of centres and a line of scales, each spelled as a model's weights are. */
 static void put_numbers(struct pla_text *text, const struct pla_scaling *scaling)
 {
-    const struct pla_weights lines = {(double *)scaling->scales, 2, 2, 1};
+    const struct pla_weights lines = pla_weights_at((double *)scaling->scales, 2);
     uint32_t *order = pla_indexes_in_order(&scaling->schema.indexes);
     if (scaling->schema.width)
         (void)pla_put_weights(text, &scaling->schema, order, &lines, NULL);

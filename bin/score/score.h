@@ -34,6 +34,7 @@ double pla_errors_of(const struct pla_weights *model, size_t classes,
 /* Copies a model's weights for the columns of a row; a dense row needs no values. */
 void pla_copy_weights(struct pla_row row, const struct pla_weights *to,
                       const struct pla_weights *from);
+struct pla_weights pla_interleaved_copy(const struct pla_weights *model, size_t width);
 
 /* score_simd.c */
 

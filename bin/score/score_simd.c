@@ -104,6 +104,12 @@ bool NAMED(pla_score_rows)(const struct pla_matrix *rows, const uint32_t *list, 
     if (matrix->column_stride == 1)
         return list ? score_singly(rows, list, from, to, matrix->values, scores)
                     : score_singly(rows, NULL, from, to, matrix->values, scores);
+    if (matrix->sparse) {
+        bool finite = true;
+        for (; from < to; from++, scores += matrix->column_stride)
+            finite &= pla_scores(pla_row_at(rows, pla_listed(list, from)), matrix, scores);
+        return finite;
+    }
     doubles check = {0};
     const size_t end = list ? to : rows->count;
     while (from < to) {

@@ -58,26 +58,35 @@ bool pla_add_errors(struct pla_scorer *scorer, const struct pla_examples *exampl
 void pla_copy_weights(struct pla_row row, const struct pla_weights *to,
                       const struct pla_weights *from)
 {
-    for (size_t k = 0; k < row.size; k++)
-        for (size_t v = 0; v < from->vectors; v++)
-            *pla_weight(to, v, pla_column_at(row, k)) = *pla_weight(from, v, pla_column_at(row, k));
+    for (size_t k = 0; k < row.size; k++) {
+        const size_t j = pla_column_at(row, k);
+        const struct pla_weight_column old = pla_weights_in(to, j), now = pla_weights_in(from, j);
+        for (size_t e = 0; from->sparse && e < old.size; e++)
+            old.values[e * to->vector_stride] = 0;
+        for (size_t e = 0; e < now.size; e++)
+            *pla_weight(to, pla_listed(now.vectors, e), j) = now.values[e * from->vector_stride];
+    }
+}
+
+struct pla_weights pla_interleaved_copy(const struct pla_weights *model, size_t width)
+{
+    struct pla_weights copy = pla_interleaved(model->vectors, model->sparse);
+    pla_widen(&copy, width);
+    pla_copy_weights((struct pla_row){.size = width}, &copy, model);
+    return copy;
 }
 
 double pla_errors_of(const struct pla_weights *model, size_t classes,
                      const struct pla_examples *examples)
 {
-    const size_t width = examples->rows->width;
-    struct pla_weights copy = pla_interleaved(model->vectors);
-    const bool is_interleaved = model->column_stride == copy.column_stride;
-    if (!is_interleaved) {
-        copy.values = pla_allocate_aligned(width, copy.column_stride * sizeof(double));
-        pla_copy_weights((struct pla_row){.size = width}, &copy, model);
-    }
+    struct pla_weights copy = {0};
+    if (model->vectors > 1 && model->vector_stride > 1)
+        copy = pla_interleaved_copy(model, examples->rows->width);
     struct pla_scorer scorer;
     double total = 0;
-    pla_scorer_open(&scorer, is_interleaved ? *model : copy, classes);
+    pla_scorer_open(&scorer, copy.vectors ? copy : *model, classes);
     const bool finite = pla_add_errors(&scorer, examples, 0, examples->count, &total);
     pla_scorer_close(&scorer);
-    free(copy.values);
+    pla_weights_free(&copy);
     return finite ? total : INFINITY;
 }

@@ -5,7 +5,7 @@ static void begin(struct pla_reader *reader)
     struct pla_scoring *const scoring = reader->context;
     const struct pla_schema *const model = &scoring->models->schema;
     pla_fit_columns(reader, model, !reader->needs_labels);
-    if (scoring->weights.values)
+    if (scoring->weights.vectors)
         return;
     if (reader->schema.sparse)
         pla_copy_indexes(&reader->schema.indexes, model);

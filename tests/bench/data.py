@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+Recipe = Callable[[Path], None]
 FOLDER = Path(os.environ.get("PLA_BENCH_DIR", Path(tempfile.gettempdir()) / "pla-bench"))
 
 
-def shell(command: str) -> Callable[[Path], None]:
+def shell(command: str) -> Recipe:
     def write(path: Path) -> None:
         with path.open("wb") as file:
             subprocess.run(command, shell=True, check=True, stdout=file, cwd=FOLDER)
@@ -19,7 +20,7 @@ def shell(command: str) -> Callable[[Path], None]:
     return write
 
 
-def table(rows: int, spelling: str) -> Callable[[Path], None]:
+def table(rows: int, spelling: str) -> Recipe:
     """Twenty uniform features, a random plane, and 5% of the labels flipped."""
 
     def write(path: Path) -> None:
@@ -42,23 +43,45 @@ def images(path: Path) -> None:
     np.savetxt(path, np.column_stack([x, y]), fmt="%d")
 
 
-def sparse(path: Path) -> None:
-    random = np.random.default_rng(4)
-    truth = random.normal(size=50_001)
-    with path.open("w") as file:
-        for _ in range(300_000):
-            indexes = np.sort(random.choice(50_000, 75, replace=False)) + 1
-            values = random.random(75)
-            pairs = " ".join(map("{}:{:.4f}".format, indexes.tolist(), values.tolist()))
-            file.write(f"{1 if truth[indexes] @ values > 0 else -1} {pairs}\n")
+def noisy_classes(path: Path) -> None:
+    """Thirty normal features, ten random planes, and 10% of the labels drawn at random."""
+    random = np.random.default_rng(5)
+    x = random.normal(size=(20_000, 30))
+    y = (x @ random.normal(size=(30, 10))).argmax(axis=1)
+    y = np.where(random.random(len(y)) < 0.1, random.integers(0, 10, len(y)), y)
+    np.savetxt(path, np.column_stack([x, y]), fmt=["%.6f"] * 30 + ["%d"])
 
 
-def sonar(path: Path) -> None:
-    path.write_bytes((Path(os.environ.get("PLA_DATA", "")) / "sonar.all-data").read_bytes())
+def sparse(rows: int, pairs: int, width: int, noise: float = 0, classes: int = 2) -> Recipe:
+    """Two classes are parted by a random plane, but for the noise. More are drawn at random."""
+
+    def write(path: Path) -> None:
+        random = np.random.default_rng(4)
+        truth = random.normal(size=width + 1)
+        with path.open("w") as file:
+            for _ in range(rows):
+                indexes = np.sort(random.choice(width, pairs, replace=False)) + 1
+                values = random.random(pairs)
+                label = 1 if (truth[indexes] @ values > 0) != (random.random() < noise) else -1
+                text = " ".join(map("{}:{:.4f}".format, indexes.tolist(), values.tolist()))
+                file.write(f"{label if classes == 2 else random.integers(classes)} {text}\n")
+
+    return write
+
+
+def public(name: str) -> Path:
+    return Path(os.environ.get("PLA_DATA", "")).resolve() / name
+
+
+def repeated(name: str, times: int) -> Recipe:
+    def write(path: Path) -> None:
+        path.write_bytes((public(name).read_bytes().rstrip() + b"\n") * times)
+
+    return write
 
 
 NAMES = ",".join(f"x{j}" for j in range(20))
-RECIPES: dict[str, Callable[[Path], None]] = {
+RECIPES: dict[str, Recipe] = {
     "main": table(1_000_000, "%.6f"),
     "main.csv": shell(f"echo {NAMES},kind; sed 's/ -1$/ ham/; s/ 1$/ spam/' main | tr ' ' ,"),
     "main.w": shell("plaaug main | platrain -e 1 -a"),
@@ -67,9 +90,15 @@ RECIPES: dict[str, Callable[[Path], None]] = {
     "noisy": table(100_000, "%.6f"),
     "small": table(400, "%.6f"),
     "images": images,
-    "sparse": sparse,
+    "noisy-classes": noisy_classes,
+    "sparse": sparse(300_000, 75, 50_000),
     "sparse.vw": shell("sed 's/ / | /' sparse"),
-    "sonar": sonar,
+    "sparse-noisy": sparse(30_000, 30, 50_000, noise=0.1),
+    "sparse-wide": sparse(5_000, 25, 200_000),
+    "sparse-classes": sparse(20_000, 15, 1_000_000, classes=300),
+    "sonar": repeated("sonar.all-data", 1),
+    "adult": repeated("adult.data", 20),
+    "sms": repeated("sms.tsv", 50),
 }
 
 

@@ -11,6 +11,7 @@ from data import FOLDER
 
 Array = NDArray[Any]
 OUTPUT = str(FOLDER / "peer-output")
+POCKET_UPDATES = 10_000
 
 
 def module(name: str) -> Any:
@@ -40,18 +41,81 @@ def mlpack(path: str) -> None:
     module("mlpack").perceptron(training=x, labels=(y > 0).astype(np.uint64), max_iterations=10)
 
 
-def pocket(path: str, updates: int) -> None:
-    x, y = read(path)
-    signed = np.asfortranarray(x * y[:, None])
+def read_sparse(path: str) -> tuple[Any, Array]:
+    """Column 0, which the files leave empty, becomes the bias."""
+    x, y = module("sklearn.datasets").load_svmlight_file(path, zero_based=True)
+    x = module("scipy.sparse").hstack([np.ones((len(y), 1)), x[:, 1:]], format="csr")
+    x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)
+    return x, y
+
+
+def pick(random: np.random.Generator, wrong: Array) -> int:
+    row = random.integers(len(wrong))
+    while not wrong[row]:
+        row = random.integers(len(wrong))
+    return int(row)
+
+
+def pocket(x: Any, y: Array) -> int:
+    """Scores every row after each update, with one matrix product."""
+    is_dense = isinstance(x, np.ndarray)
+    signed = np.asfortranarray(x * y[:, None]) if is_dense else x.multiply(y[:, None]).tocsr()
     random = np.random.default_rng(1)
     weights, fewest = np.zeros(x.shape[1]), len(y)
-    for _ in range(updates):
+    for _ in range(POCKET_UPDATES):
         wrong = signed @ weights <= 0
         fewest = min(fewest, int(np.count_nonzero(wrong)))
-        row = random.integers(len(y))
-        while not wrong[row]:
-            row = random.integers(len(y))
-        weights += signed[row]
+        row = pick(random, wrong)
+        if is_dense:
+            weights += signed[row]
+        else:
+            span = slice(signed.indptr[row], signed.indptr[row + 1])
+            weights[signed.indices[span]] += signed.data[span]
+    return fewest
+
+
+def multiclass_pocket(x: Array, y: Array) -> int:
+    """Keeps every score, and after an update changes only those of its two classes."""
+    random = np.random.default_rng(1)
+    x, rows = np.asfortranarray(x), np.arange(len(y))
+    scores, fewest = np.zeros((y.max() + 1, len(y))), len(y)
+    scores[0] = 1e-9
+    for _ in range(POCKET_UPDATES):
+        wrong = scores[y, rows] < scores.max(axis=0)
+        fewest = min(fewest, int(np.count_nonzero(wrong)))
+        row = pick(random, wrong)
+        change = x @ x[row]
+        scores[scores[:, row].argmax()] -= change
+        scores[y[row]] += change
+    return fewest
+
+
+def averaged_sgd(x: Any, y: Any) -> None:
+    learner = module("sklearn.linear_model").SGDClassifier(average=True, max_iter=10, tol=None)
+    learner.fit(x, y)
+
+
+def fit_table(path: str, separator: str) -> None:
+    """Numbers are standardised, and words become dummies. The label is last."""
+    polars = module("polars")
+    frame = polars.read_csv(path, separator=separator, has_header=False)
+    labels = frame.drop_in_place(frame.columns[-1])
+    # After ", " polars takes numbers for text, so those columns are cast.
+    for name in frame.select(polars.col(polars.String)).columns:
+        if frame[0, name].strip().isdigit():
+            frame = frame.with_columns(polars.col(name).str.strip_chars().cast(polars.Float64))
+    words = frame.select(polars.col(polars.String))
+    scaler = module("sklearn.preprocessing").StandardScaler(copy=False)
+    x = scaler.fit_transform(frame.drop(words.columns).to_numpy(order="c", writable=True))
+    if words.width:
+        x = np.hstack([x, words.to_dummies().to_numpy()])
+    averaged_sgd(x, (labels == labels.max()).to_numpy())
+
+
+def fit_text(path: str) -> None:
+    frame = module("polars").read_csv(path, separator="\t", has_header=False, quote_char=None)
+    counter = module("sklearn.feature_extraction.text").CountVectorizer(binary=True)
+    averaged_sgd(counter.fit_transform(frame[:, 1]), (frame[:, 0] == "spam").to_numpy())
 
 
 def vowpal_wabbit(path: str) -> None:
@@ -59,8 +123,8 @@ def vowpal_wabbit(path: str) -> None:
     module("vowpalwabbit").Workspace(arg_list=arguments).finish()
 
 
-def liblinear(path: str) -> None:
-    subprocess.run(["liblinear-train", "-q", "-s", "3", "-e", "1e9", path, OUTPUT], check=True)
+def liblinear(path: str, options: str) -> None:
+    subprocess.run(["liblinear-train", "-q", "-s", "3", *options.split(), path, OUTPUT], check=True)
 
 
 def predict(path: str, model_path: str) -> tuple[Array, Array]:
