@@ -7,8 +7,11 @@
 #include "table.h"
 #include "vector.h"
 
-/* Each step is one long chain, so it is done for a group of vectors before the next step is. */
-enum { MOST_WORDS = 3, GROUP = 2, LAST_EXACT_POWER = 22 };
+/*
+ * Each step is one long chain, so it is done for a group of vectors before the next step is. For
+ * the same reason a whole batch of groups is read as decimals before any is rounded.
+ */
+enum { MOST_WORDS = 3, GROUP = 2, BATCH = 16, LAST_EXACT_POWER = 22 };
 #define FOR_GROUP(g) UNROLLED for (int(g) = 0; (g) < GROUP; (g)++)
 
 /*
@@ -20,6 +23,13 @@ struct cells {
     words size, exponent; /* these may be negative */
     words sign, digits;
     words bad; /* all ones where the cell is left to the scalar parser */
+};
+
+/* A group of cells as digits * 10^exponent. */
+struct decimals {
+    words digits[GROUP], exponent[GROUP], sign[GROUP];
+    uint32_t missed; /* a bit for each cell that is bad */
+    bool is_short;   /* none has more than eight digits, or an exponent */
 };
 
 INLINE words non_digits(words w)
@@ -110,10 +120,9 @@ INLINE void join_digits(struct cells *cells, int word_count)
 #define HIDDEN_BIT (UINT64_C(1) << 52)
 
 /* Up to eight digits and their power of ten are exact, so the quotient is correctly rounded. */
-INLINE words round_short(const struct cells *cells)
+INLINE words round_short(words digits, words places)
 {
-    return (words)(((doubles)(cells->digits | TWO_TO_THE_52) - 0x1p52) /
-                   power_of_ten(-cells->exponent));
+    return (words)(((doubles)(digits | TWO_TO_THE_52) - 0x1p52) / power_of_ten(places));
 }
 
 /*
@@ -121,9 +130,8 @@ INLINE words round_short(const struct cells *cells)
  * then digits * 2^(-e - f) - m * p is p times the error in m. That is small, so it is exact modulo
  * 2^64.
  */
-INLINE words round_long(const struct cells *cells, words *unsure)
+INLINE words round_long(words digits, words places, words *unsure)
 {
-    const words digits = cells->digits, places = -cells->exponent;
     const doubles nearest = ((doubles)(digits >> 32 | TWO_TO_THE_84) - (0x1p84 + 0x1p52)) +
                             (doubles)((digits & UINT32_MAX) | TWO_TO_THE_52);
     const doubles power = power_of_ten(places >> 1) * power_of_ten(places - (places >> 1));
@@ -138,40 +146,38 @@ INLINE words round_long(const struct cells *cells, words *unsure)
     return bits + (is_negative(p - size) & (below | 1));
 }
 
-/* Rounds some lanes one by one, and returns those that even so could not be. */
-static unsigned round_each(const uint64_t *digits, const int64_t *exponents, unsigned lanes,
-                           double *values)
+/* Rounds some cells of a group one by one. Those that even so cannot be are missed. */
+static void round_each(struct decimals *group, uint32_t cells, double *values)
 {
     const struct pla_power *const powers = pla_powers_of_ten();
-    for (unsigned left = lanes; left; left &= left - 1) {
-        const int i = __builtin_ctz(left);
+    for (; cells; cells &= cells - 1) {
+        const int k = __builtin_ctz(cells);
+        const struct pla_decimal decimal = {group->digits[k / LANES][k % LANES],
+                                            (int)group->exponent[k / LANES][k % LANES]};
         double size;
-        if (pla_round_decimal(powers, (struct pla_decimal){digits[i], (int)exponents[i]}, &size)) {
-            values[i] = copysign(size, values[i]);
-            lanes ^= 1U << i;
-        }
+        if (pla_round_decimal(powers, decimal, &size))
+            values[k] = copysign(size, values[k]);
+        else
+            group->missed |= 1U << k;
     }
-    return lanes;
 }
 
-/* Returns the lanes that it could not round. */
-INLINE unsigned round_cells(const struct cells *cells, int word_count, double *values)
+INLINE void round_group(struct decimals *group, bool is_short, double *values)
 {
-    words unsure = {0};
-    const words size = word_count == 1 ? round_short(cells) : round_long(cells, &unsure);
-    store(values, (doubles)((size & ~SIGN_BIT) | cells->sign));
-    const unsigned lanes = lane_bits(unsure & ~cells->bad);
-    if (word_count == 1 || !lanes)
-        return 0;
-    uint64_t digits[LANES];
-    int64_t exponents[LANES];
-    memcpy(digits, &cells->digits, sizeof digits);
-    memcpy(exponents, &cells->exponent, sizeof exponents);
-    return round_each(digits, exponents, lanes, values);
+    uint32_t unsure_cells = 0;
+    FOR_GROUP (g) {
+        words unsure = {0};
+        const words size = is_short ? round_short(group->digits[g], -group->exponent[g])
+                                    : round_long(group->digits[g], -group->exponent[g], &unsure);
+        store(values + g * LANES, (doubles)((size & ~SIGN_BIT) | group->sign[g]));
+        unsure_cells |= is_short ? 0 : lane_bits(unsure) << g * LANES;
+    }
+    if (unsure_cells & ~group->missed)
+        round_each(group, unsure_cells & ~group->missed, values);
 }
 
-INLINE uint32_t convert_words(struct cells *group, int word_count, const char *text,
-                              const uint32_t *ends, char mark, double *values)
+INLINE void read_words(struct cells *group, int word_count, const char *text, const uint32_t *ends,
+                       char mark, struct decimals *out)
 {
     uint32_t missed = 0;
     FOR_GROUP (g)
@@ -183,17 +189,18 @@ INLINE uint32_t convert_words(struct cells *group, int word_count, const char *t
         strip_mark(&group[g], word_count, mark);
     FOR_GROUP (g)
         join_digits(&group[g], word_count);
-    FOR_GROUP (g)
+    FOR_GROUP (g) {
         missed |= lane_bits(group[g].bad) << g * LANES;
-    if (values)
-        FOR_GROUP (g)
-            missed |= round_cells(&group[g], word_count, values + g * LANES) << g * LANES;
-    return missed;
+        out->digits[g] = group[g].digits;
+        out->exponent[g] = group[g].exponent;
+        out->sign[g] = group[g].sign;
+    }
+    out->missed = missed;
+    out->is_short = word_count == 1;
 }
 
-/* Returns a bit for each cell that it could not convert. */
-INLINE uint32_t convert_group(const char *text, const uint32_t *starts, const uint32_t *ends,
-                              char mark, double *values)
+INLINE void read_group(const char *text, const uint32_t *starts, const uint32_t *ends, char mark,
+                       struct decimals *out)
 {
     struct cells group[GROUP];
     words lengths = {0};
@@ -202,26 +209,45 @@ INLINE uint32_t convert_group(const char *text, const uint32_t *starts, const ui
         lengths |= (group[g].size - 1) & ~group[g].bad;
     }
     if (!lane_bits(7 - lengths))
-        return convert_words(group, 1, text, ends, mark, values);
-    if (!lane_bits(15 - lengths))
-        return convert_words(group, 2, text, ends, mark, values);
-    return convert_words(group, 3, text, ends, mark, values);
+        read_words(group, 1, text, ends, mark, out);
+    else if (!lane_bits(15 - lengths))
+        read_words(group, 2, text, ends, mark, out);
+    else
+        read_words(group, 3, text, ends, mark, out);
+}
+
+/* With no values to write, the compiler leaves out all but the checks. */
+INLINE size_t convert(const struct pla_cells *cells, char mark, bool rounds, double *values,
+                      uint32_t *misses)
+{
+    const char *const text = cells->text;
+    const uint32_t *const starts = cells->starts, *const ends = cells->ends;
+    const size_t count = cells->count, step = GROUP * (size_t)LANES;
+    struct decimals batch[BATCH];
+    size_t missed = 0;
+    for (size_t first = 0; first < count; first += rounds ? BATCH * step : step) {
+        const size_t end = rounds ? PLA_MIN(count, first + BATCH * step) : first + step;
+        struct decimals *group = batch;
+        for (size_t at = first; at < end; at += step)
+            read_group(text, starts + at, ends + at, mark, group++);
+        group = batch;
+        for (size_t at = first; at < end; at += step, group++) {
+            if (rounds && group->is_short)
+                round_group(group, true, values + at);
+            else if (rounds)
+                round_group(group, false, values + at);
+            for (uint32_t left = group->missed; left; left &= left - 1)
+                misses[missed++] = (uint32_t)at + (uint32_t)__builtin_ctz(left);
+        }
+    }
+    while (missed && misses[missed - 1] >= count)
+        missed--;
+    return missed;
 }
 
 size_t NAMED(pla_convert)(const struct pla_cells *cells, char mark, double *values,
                           uint32_t *misses)
 {
-    const char *const text = cells->text;
-    const uint32_t *const starts = cells->starts, *const ends = cells->ends;
-    const size_t count = cells->count;
-    size_t missed = 0;
-    for (size_t at = 0; at < count; at += GROUP * LANES) {
-        uint32_t left =
-            convert_group(text, starts + at, ends + at, mark, values ? values + at : NULL);
-        for (; left; left &= left - 1)
-            misses[missed++] = (uint32_t)at + (uint32_t)__builtin_ctz(left);
-    }
-    while (missed && misses[missed - 1] >= count)
-        missed--;
-    return missed;
+    return values ? convert(cells, mark, true, values, misses)
+                  : convert(cells, mark, false, NULL, misses);
 }

@@ -52,7 +52,8 @@ size_t pla_threads(void)
     cores = sysconf(_SC_NPROCESSORS_ONLN);
 #endif
     const size_t quota = PLA_MIN(cpu_quota(), PLA_MOST_THREADS);
-    return chosen_threads = cores < 1 ? 1 : PLA_MIN((size_t)cores, quota);
+    chosen_threads = cores < 1 ? 1 : PLA_MIN((size_t)cores, quota);
+    return chosen_threads;
 }
 
 void pla_set_threads(size_t count)

@@ -6,7 +6,7 @@
 
 #include "table.h"
 
-enum { USUAL_BLOCK = 1 << 18, WORTH_THREADS = 1 << 18 };
+enum { USUAL_BLOCK = 1 << 18, FIRST_BLOCKS = 1 << 14, WORTH_THREADS = 1 << 18 };
 
 /* Keeps the names of the features, or checks them against those that came before. */
 static void take_names(struct pla_reader *reader, const struct pla_names *header,
@@ -228,7 +228,10 @@ static void begin_file(struct pla_reader *reader)
     take_names(reader, &reader->dialect.header, reader->dialect.history);
 }
 
-/* The first row goes alone, so that it is answered whatever the second one shows. */
+/*
+ * The first row goes alone, so that it is answered whatever the second one shows. The next blocks
+ * are small, since a short file takes less time to parse than fresh memory takes to get.
+ */
 static void read_file(struct pla_reader *reader, size_t first_size)
 {
     struct pla_block block = {0};
@@ -236,7 +239,7 @@ static void read_file(struct pla_reader *reader, size_t first_size)
     begin_file(reader);
     bool more = read_block(reader, &block, first_size);
     while (more && (reader->input.total < WORTH_THREADS || reader->dialect.first_may_be_header))
-        more = read_block(reader, &block, reader->block_size);
+        more = read_block(reader, &block, PLA_MIN(reader->block_size, FIRST_BLOCKS));
     pla_block_free(&block);
     reader->input.chunk = reader->block_size;
     if (more)

@@ -29,7 +29,7 @@ size_t NAMED(pla_skip_plain)(struct pla_span text)
     return text.size;
 }
 
-enum { STRETCH = 4096 };
+enum { STRETCH = 2048 };
 
 /* What has been met in the record that is being split. */
 enum { PADDING_OR_QUOTES = 1, COMMENT = 2, OPEN_QUOTE = 4, LINE_BREAK = 8 };
@@ -48,10 +48,11 @@ INLINE bool is_by_blanks(char separator)
 /* Makes room for the cells and records of a stretch of text. */
 static void make_room(struct pla_cells *cells, const struct splitter *s)
 {
+    const size_t most = s->at < s->text.size ? PLA_MIN(s->text.size - s->at, STRETCH) : 0;
     size_t room = cells->room;
-    PLA_RESERVE(cells->starts, room, s->ended + STRETCH + PLA_SPARE_CELLS);
-    PLA_RESERVE(cells->ends, cells->room, s->ended + STRETCH + PLA_SPARE_CELLS);
-    PLA_RESERVE(cells->records, cells->records_room, s->records + STRETCH + 1);
+    PLA_RESERVE(cells->starts, room, s->ended + most + PLA_SPARE_CELLS);
+    PLA_RESERVE(cells->ends, cells->room, s->ended + most + PLA_SPARE_CELLS);
+    PLA_RESERVE(cells->records, cells->records_room, s->records + most + 1);
 }
 
 /*
@@ -59,11 +60,10 @@ static void make_room(struct pla_cells *cells, const struct splitter *s)
  * quote or a comment. Returns true in that case. Each gap ends a cell, even an empty one; but of a
  * run of blanks only the first is a gap, and the rest pad the next cell.
  */
-INLINE bool list_ends(struct pla_cells *cells, struct splitter *s, bool by_blanks)
+INLINE bool list_ends(struct pla_cells *cells, struct splitter *s, char kind, bool by_blanks)
 {
     const char *const text = s->text.bytes;
-    const uint8_t separator = (uint8_t)s->syntax.separator,
-                  other_blank = separator == '\t' ? ' ' : '\t';
+    const uint8_t separator = (uint8_t)kind, other_blank = separator == '\t' ? ' ' : '\t';
     const uint32_t last = (uint32_t)PLA_MIN(s->text.size, s->at + STRETCH) - 1;
     uint32_t *const ends = cells->ends, at = s->at, ended = s->ended, met = s->met;
     struct pla_record *record = cells->records + s->records;
@@ -88,7 +88,7 @@ INLINE bool list_ends(struct pla_cells *cells, struct splitter *s, bool by_blank
         newlines &= gaps;
         met |= padding != 0;
         do {
-            record->end = at + (uint32_t)__builtin_ctzll(newlines | SIGN_BIT);
+            record->end = at + lowest_bit(newlines);
             record->count =
                 ended + (uint32_t)__builtin_popcountll(gaps & (newlines ^ (newlines - 1)));
             record->line = met;
@@ -188,9 +188,12 @@ static void list_records(struct pla_cells *cells, struct splitter *s)
 {
     for (; s->at < s->text.size; s->at++) {
         make_room(cells, s);
-        if ((is_by_blanks(s->syntax.separator) ? list_ends(cells, s, true)
-                                               : list_ends(cells, s, false)) &&
-            !pass_opener(cells, s))
+        /* The loop is quicker where the compiler knows the separator. */
+        const char separator = s->syntax.separator;
+        const bool is_at_opener = separator == PLA_BLANKS  ? list_ends(cells, s, PLA_BLANKS, true)
+                                  : separator == PLA_PAIRS ? list_ends(cells, s, PLA_PAIRS, true)
+                                                           : list_ends(cells, s, separator, false);
+        if (is_at_opener && !pass_opener(cells, s))
             return;
     }
 }

@@ -84,12 +84,23 @@ INLINE bytes load_bytes(const char *from)
     return vector;
 }
 
+/* The place of the lowest bit that is set; any number if none is. */
+INLINE uint32_t lowest_bit(uint64_t bits)
+{
+#ifdef __BMI__
+    return (uint32_t)__builtin_ia32_tzcnt_u64(bits);
+#else
+    return (uint32_t)__builtin_ctzll(bits | SIGN_BIT);
+#endif
+}
+
 /* Lists four, set or not, since a loop that stops exactly is mispredicted. Returns the rest. */
 INLINE uint64_t list_four_bits(uint32_t *out, uint32_t base, uint64_t bits)
 {
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        out[i] = base + (uint32_t)__builtin_ctzll(bits | SIGN_BIT);
+        /* Volatile stores keep the compiler from packing these into a vector, which is slower. */
+        ((volatile uint32_t *)out)[i] = base + lowest_bit(bits);
         bits &= bits - 1;
     }
     return bits;

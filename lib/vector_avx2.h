@@ -19,8 +19,9 @@ static const uint64_t bit_places[256] = {BITS_7(UINT64_C(0)), BITS_7(UINT64_C(7)
 /* A byte of bits at a time, unless they are few. Adding in words keeps the bases in a vector. */
 INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
 {
-    if (__builtin_popcountll(bits) <= 4) {
-        list_four_bits(out, base, bits);
+    if (__builtin_popcountll(bits) <= 8) {
+        if ((bits = list_four_bits(out, base, bits)))
+            list_four_bits(out + 4, base, bits);
         return;
     }
     words bases = (words)((counts){0} + base);

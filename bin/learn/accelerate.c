@@ -2,7 +2,13 @@
 
 #include "score/score.h"
 
-enum { FEWEST_FLOATS = 48, ROWS_AHEAD = 8, MOST_FETCHED = 64 };
+enum {
+    FEWEST_FLOATS = 48,
+    CACHED_DOUBLES = 1 << 16,
+    MOST_AGE = 4096,
+    ROWS_AHEAD = 8,
+    MOST_FETCHED = 64
+};
 
 enum verdict { RIGHT, WRONG, TOO_CLOSE };
 
@@ -28,17 +34,55 @@ static size_t scan(struct pla_trainer *trainer, const uint32_t *list, size_t fro
     return to;
 }
 
+/* Sizes are kept within these, far from overflow and underflow. */
+#define LEAST_SIZE 1e-30
+#define MOST_SIZE 1e30
+
+/*
+ * In the bound on rounding, A is the radius times the length. Nothing compares with NaN, so beyond
+ * the greatest size every row is a close call.
+ */
+static void set_length(struct pla_accelerator *accelerator, double length)
+{
+    accelerator->length = length;
+    accelerator->error = length < MOST_SIZE ? accelerator->error_per_length * length : NAN;
+}
+
+static void measure_weights(struct pla_accelerator *accelerator, const struct pla_trainer *trainer)
+{
+    set_length(accelerator, pla_length(trainer->weights.values, trainer->width) + LEAST_SIZE);
+    accelerator->age = 0;
+    accelerator->updates = trainer->updates;
+    if (accelerator->gram.margins)
+        pla_gram_refresh(&accelerator->gram, trainer);
+}
+
+/* An update adds at most step * |x| to the length. */
+static inline void follow_update(struct pla_accelerator *accelerator,
+                                 const struct pla_trainer *trainer)
+{
+    if (++accelerator->updates != trainer->updates || ++accelerator->age == MOST_AGE) {
+        measure_weights(accelerator, trainer);
+        return;
+    }
+    const double step = trainer->mistake.step;
+    const size_t stride = pla_padded(trainer->examples.count);
+    if (accelerator->gram.margins)
+        pla_add_scaled(accelerator->gram.margins, step,
+                       accelerator->gram.products + accelerator->place * stride, stride);
+    set_length(accelerator, accelerator->length + step * accelerator->radius);
+}
+
 static size_t find_by_gram(struct pla_trainer *trainer, size_t from, size_t to)
 {
     struct pla_accelerator *const accelerator = trainer->accelerator;
-    struct pla_gram *const gram = &accelerator->gram;
+    const struct pla_gram *const gram = &accelerator->gram;
     if (accelerator->updates != trainer->updates)
-        pla_gram_update(gram, trainer, accelerator->place);
-    accelerator->updates = trainer->updates;
-    const double margin = trainer->parameters.margin, limit = margin + gram->error;
+        follow_update(accelerator, trainer);
+    const double margin = trainer->parameters.margin, limit = margin + accelerator->error;
     for (; (from = PLA_KERNEL(pla_first_at_most)(gram->margins, from, to, limit)) < to; from++) {
         if (is_mistake(trainer, pla_listed(trainer->order, from),
-                       gram->margins[from] + gram->error < margin ? WRONG : TOO_CLOSE))
+                       gram->margins[from] < margin - accelerator->error ? WRONG : TOO_CLOSE))
             return accelerator->place = from;
         if (pla_has_failed(trainer))
             break;
@@ -50,16 +94,18 @@ static size_t find_among_two_classes(struct pla_trainer *trainer, size_t from, s
 {
     struct pla_accelerator *const accelerator = trainer->accelerator;
     struct pla_screening *const screening = &accelerator->screening;
+    if (accelerator->updates != trainer->updates) {
+        follow_update(accelerator, trainer);
+        if (screening->on)
+            pla_screen_update(screening, trainer);
+    }
     if (accelerator->epoch != trainer->epoch) {
+        accelerator->epoch = trainer->epoch;
         pla_screen_epoch(screening, trainer);
         pla_gram_epoch(&accelerator->gram, trainer);
+        if (accelerator->gram.margins)
+            return (trainer->find_mistake = find_by_gram)(trainer, from, to);
     }
-    accelerator->epoch = trainer->epoch;
-    if (screening->on && accelerator->updates != trainer->updates)
-        pla_screen_update(screening, trainer);
-    accelerator->updates = trainer->updates;
-    if (accelerator->gram.margins)
-        return (trainer->find_mistake = find_by_gram)(trainer, from, to);
     if (!screening->on) {
         const size_t found = scan(trainer, trainer->order, from, to);
         screening->work += found - from;
@@ -181,6 +227,27 @@ static size_t find_among_sparse(struct pla_trainer *trainer, size_t from, size_t
     return to;
 }
 
+void pla_measure_rows(struct pla_accelerator *accelerator, const struct pla_trainer *trainer)
+{
+    const struct pla_matrix *const rows = trainer->examples.rows;
+    if (trainer->find_mistake != find_among_two_classes)
+        return;
+    const size_t size = pla_matrix_size(rows);
+    /* An update in the dual form adds a 1, which may be more than any value. */
+    const double radius = accelerator->radius =
+        (size ? PLA_KERNEL(pla_greatest_of)(rows->values, size) * sqrt((double)rows->width) : 0) +
+        (trainer->parameters.dual ? 1 : LEAST_SIZE);
+    /* With each update, a margin from the Gram matrix is rounded and so are the weights. */
+    accelerator->error_per_length =
+        radius < MOST_SIZE
+            ? pla_rounding(rows->width + 2 * (size_t)MOST_AGE, PLA_DOUBLE_UNIT) * radius
+            : NAN;
+    accelerator->ahead = size > CACHED_DOUBLES
+                             ? PLA_DOUBLES_AHEAD / (rows->width + 2 * (size_t)PLA_LANES) + PLA_LANES
+                             : 0;
+    measure_weights(accelerator, trainer);
+}
+
 void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *trainer)
 {
     const size_t classes = trainer->classes;
@@ -190,6 +257,7 @@ void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *tra
         trainer->find_mistake = find_among_sparse;
     } else if (classes == 2) {
         trainer->find_mistake = find_among_two_classes;
+        pla_measure_rows(accelerator, trainer);
     } else if (classes * trainer->width >= FEWEST_FLOATS) {
         accelerator->floats =
             pla_allocate_aligned((classes + 1) * pla_float_stride(trainer->width), sizeof(float));

@@ -11,6 +11,8 @@
 
 /* scan_simd.c: dense rows of two classes, a vector of rows at a time. */
 
+enum { PLA_DOUBLES_AHEAD = 1024 }; /* how far ahead it fetches rows from memory */
+
 /*
  * Returns the first place in [from, to) of a listed row whose y * score is not proved to exceed the
  * trainer's margin, or `to`. Sets *below if it is proved to fall short.
@@ -18,6 +20,10 @@
 typedef size_t pla_scan_kernel(const struct pla_trainer *trainer, const uint32_t *list, size_t from,
                                size_t to, bool *below);
 PLA_DECLARE_KERNEL(pla_scan_kernel, pla_scan);
+
+/* As pla_greatest, but quicker on long arrays. */
+typedef double pla_greatest_kernel(const double *values, size_t size);
+PLA_DECLARE_KERNEL(pla_greatest_kernel, pla_greatest_of);
 
 /* The squared distance between padded vectors, summed in any order. */
 typedef double pla_distance_kernel(const double *a, const double *b, size_t size);
@@ -39,14 +45,12 @@ enum { PLA_MANY_ROWS = 1024 };
 struct pla_gram {
     double *margins;  /* by place in the order; NULL while this is off */
     double *products; /* y * x . y' * x' for each two places */
-    double error;     /* the most that a margin can differ from the reference's */
-    double radius, length;
-    size_t updates; /* since the margins were last worked out */
 };
 
+/* Turns it on, if that will pay. */
 void pla_gram_epoch(struct pla_gram *gram, const struct pla_trainer *trainer);
-/* Call after each update while it is on, with the place of the row. */
-void pla_gram_update(struct pla_gram *gram, const struct pla_trainer *trainer, size_t place);
+/* Works the margins out from the weights. */
+void pla_gram_refresh(struct pla_gram *gram, const struct pla_trainer *trainer);
 
 /*
  * screening.c. Late in a long run the weights barely move, and most rows are far from the plane.
@@ -93,6 +97,11 @@ PLA_DECLARE_KERNEL(pla_float_score_kernel, pla_float_score);
 struct pla_accelerator {
     uint64_t epoch, updates; /* the trainer's, when it last asked */
     uint64_t exact;          /* rows that were left to the reference sum */
+    double radius, length;   /* the most that |x| and |w| can be */
+    size_t age;              /* the updates since |w| was measured */
+    double error;            /* the most that a quick score can differ from the reference */
+    double error_per_length;
+    size_t ahead; /* how many places ahead to fetch rows; 0 if they stay in the cache */
     struct pla_screening screening;
     struct pla_gram gram;
     size_t place, truth; /* of the latest mistake */
@@ -102,6 +111,8 @@ struct pla_accelerator {
 
 /* Gives the trainer the search that suits its rows. Call it once the starting weights are set. */
 void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *trainer);
+/* Call when a stream gives the trainer other rows. */
+void pla_measure_rows(struct pla_accelerator *accelerator, const struct pla_trainer *trainer);
 void pla_accelerator_close(struct pla_accelerator *accelerator);
 
 #endif

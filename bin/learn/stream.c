@@ -65,6 +65,7 @@ static size_t train_on(const struct pla_matrix *rows, const double *weights)
     const uint64_t visits = trainer.visits;
     trainer.examples = pla_choose_examples(rows, weights, NULL, 0);
     trainer.order = trainer.examples.subset;
+    pla_measure_rows(&accelerator, &trainer);
     pla_train_pass(&trainer);
     pla_check_trainer(&trainer, rows_used);
     const size_t visited = trainer.visits - visits;

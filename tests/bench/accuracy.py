@@ -46,10 +46,11 @@ def pipe(command: str, text: bytes) -> bytes:
 
 def arrays(text: bytes) -> tuple[Array, Array]:
     """Reads the rows that plaencode writes, dense or sparse."""
-    rows = [line.split(b"#")[0].split() for line in io.BytesIO(text) if not line.startswith(b"#")]
-    if b":" not in rows[0][1]:
+    lines = text.decode().splitlines()
+    rows = [line.split("#")[0].split() for line in lines if not line.startswith("#")]
+    if ":" not in rows[0][1]:
         return np.array([row[:-1] for row in rows], float), np.array([row[-1] for row in rows])
-    pairs = b"".join(b"0 %s\n" % b" ".join(row[1:]) for row in rows)
+    pairs = "".join(" ".join(["0", *row[1:], "\n"]) for row in rows).encode()
     x = module("sklearn.datasets").load_svmlight_file(io.BytesIO(pairs), zero_based=False)[0]
     return x.toarray(), np.array([row[0] for row in rows])
 
