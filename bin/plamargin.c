@@ -60,7 +60,7 @@ static void write_support(void)
     struct pla_output *const output = pla_create(&support);
     pla_put_string(&output->text, "# rows: support\n");
     for (size_t i = 0; i < data.rows.count && found.verdict == PLA_SEPARABLE; i++)
-        if (pla_sign_at(&data.rows, i) * pla_score(pla_row_at(&data.rows, i), found.weights) <=
+        if (pla_sign_at(&data.rows, i) * pla_score_at(&data.rows, i, found.weights) <=
             found.margin * (1 + 1e-6))
             put_written_row(&output->text, i);
     pla_flush(output);

@@ -21,14 +21,21 @@ enum { MOST_REPEATS = 1 << 20 };
 static inline double dot(struct pla_row x, const double *w, size_t stride)
 {
     double sum = 0;
-    for (size_t k = 0; k < x.size; k++)
-        sum += w[pla_column_at(x, k) * stride] * x.values[k];
+    for (size_t k = 0; !x.columns && k < x.size; k++)
+        sum += w[k * stride] * x.values[k];
+    for (size_t k = 0; x.columns && k < x.size; k++)
+        sum += w[x.columns[k] * stride] * x.values[k];
     return sum;
 }
 
 double pla_score(struct pla_row row, const double *weights)
 {
     return dot(row, weights, 1);
+}
+
+double pla_score_at(const struct pla_matrix *rows, size_t i, const double *weights)
+{
+    return dot(pla_row_at(rows, i), weights, 1);
 }
 
 /* Where columns list their weights, all the sums run together, and leave out terms that are 0. */
@@ -116,15 +123,6 @@ size_t pla_find_mistake(struct pla_trainer *trainer, size_t from, size_t to)
         if (pla_is_mistake(trainer, pla_listed(trainer->order, place)))
             return place;
     return to;
-}
-
-bool pla_has_mistake(struct pla_trainer *trainer)
-{
-    for (size_t k = 0; k < trainer->examples.count; k++)
-        if (pla_is_mistake(trainer, pla_listed(trainer->examples.subset, k)) ||
-            pla_has_failed(trainer))
-            return true;
-    return false;
 }
 
 /* Update */

@@ -1,4 +1,4 @@
-/* The perceptron's types. perceptron.c has the algorithm, and trainer.c its memory. */
+/* The perceptron's types. perceptron.c has the algorithm, and trainer.c its upkeep. */
 #ifndef PLA_PERCEPTRON_H
 #define PLA_PERCEPTRON_H
 
@@ -24,6 +24,7 @@ struct pla_margin {
 };
 
 double pla_score(struct pla_row row, const double *weights);
+double pla_score_at(const struct pla_matrix *rows, size_t i, const double *weights);
 /* Writes the row's score under each weight vector. Returns false if one overflowed. */
 bool pla_scores(struct pla_row row, const struct pla_weights *weights, double *scores);
 size_t pla_winner(const double *scores, size_t classes);
@@ -108,9 +109,7 @@ struct pla_trainer {
 pla_mistake_finder pla_find_mistake;
 /* True if training would update on row i. Sets trainer->mistake. */
 bool pla_is_mistake(struct pla_trainer *trainer, size_t i);
-bool pla_has_mistake(struct pla_trainer *trainer);
-/* Visits each example once, in the trainer's order. A stream is learned by a call for each block.
- */
+/* Visits each example once, in the trainer's order. A stream gets a call for each block. */
 void pla_train_pass(struct pla_trainer *trainer);
 /* Trains until there is a reason to stop. */
 void pla_train_epochs(struct pla_trainer *trainer);
@@ -124,6 +123,8 @@ void pla_trainer_open(struct pla_trainer *trainer, const struct pla_parameters *
                       size_t classes, struct pla_examples examples);
 /* Adds zero weights for the columns that a stream of sparse rows has gained. */
 void pla_trainer_widen(struct pla_trainer *trainer);
+/* True if training would update on any example. */
+bool pla_has_mistake(struct pla_trainer *trainer);
 void pla_trainer_close(struct pla_trainer *trainer);
 
 static inline bool pla_has_failed(const struct pla_trainer *trainer)

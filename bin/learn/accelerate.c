@@ -213,7 +213,7 @@ static size_t find_among_sparse(struct pla_trainer *trainer, size_t from, size_t
         enum verdict verdict = TOO_CLOSE;
         fetch_sparse_rows(trainer, from);
         if (trainer->classes == 2) {
-            const double score = pla_score(pla_row_at(rows, i), trainer->weights.values),
+            const double score = pla_score_at(rows, i, trainer->weights.values),
                          margin = pla_sign_at(rows, i) * score;
             if (isfinite(margin) && margin != trainer->parameters.margin)
                 verdict = margin > trainer->parameters.margin ? RIGHT : WRONG;

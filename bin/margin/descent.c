@@ -30,7 +30,7 @@ bool pla_descend(const struct pla_examples *examples, double budget, double *w, 
         for (size_t place = 0; place < examples->count; place++) {
             const size_t k = order[place], i = pla_listed(examples->subset, k);
             const struct pla_row row = pla_row_at(rows, i);
-            const double shortfall = 1 - pla_sign_at(rows, i) * pla_score(row, w);
+            const double shortfall = 1 - pla_sign_at(rows, i) * pla_score_at(rows, i, w);
             const double step = PLA_MAX(-alphas[k], shortfall / squares[k]);
             worst = PLA_MAX(worst, fabs(step) * squares[k]);
             alphas[k] += step;

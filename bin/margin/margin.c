@@ -38,7 +38,7 @@ struct search {
 
 static double margin_of(const struct search *search, size_t i)
 {
-    return pla_sign_at(search->rows, i) * pla_score(pla_row_at(search->rows, i), search->weights);
+    return pla_sign_at(search->rows, i) * pla_score_at(search->rows, i, search->weights);
 }
 
 static void unscale(struct search *search)

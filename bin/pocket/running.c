@@ -129,7 +129,7 @@ double pla_running_errors(struct pla_running_scores *running, size_t *bad_row)
     running->close_calls += close;
     for (size_t k = 0; k < close && running->close[k] < rows->count; k++) {
         const size_t i = running->close[k];
-        const double score = pla_score(pla_row_at(rows, i), running->weights);
+        const double score = pla_score_at(rows, i, running->weights);
         errors -= PLA_IS_POSITIVE(score) ? running->costs[i] : 0;
         *bad_row = isfinite(score) ? *bad_row : PLA_MIN(*bad_row, i);
     }

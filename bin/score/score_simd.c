@@ -91,7 +91,7 @@ INLINE bool score_singly(const struct pla_matrix *rows, const uint32_t *list, si
         memcpy(scores + k, sums, sizeof sums);
     }
     for (; k < count; k++)
-        scores[k] = pla_score(pla_row_at(rows, pla_listed(list, from + k)), weights);
+        scores[k] = pla_score_at(rows, pla_listed(list, from + k), weights);
     bool finite = true;
     for (k = 0; k < count; k++)
         finite &= __builtin_isfinite(scores[k]) != 0;
