@@ -26,6 +26,21 @@ static void make_rows(size_t class_count, double noise)
     }
 }
 
+/* The same values as sparse rows, each in one of a hundred columns of its own. */
+static const struct pla_matrix *scattered_rows(void)
+{
+    static uint32_t columns[ROWS * WIDTH];
+    static size_t starts[ROWS + 1];
+    static const struct pla_matrix sparse = {
+        ROWS, 100 * (size_t)WIDTH, true, values, columns, starts, classes};
+    struct pla_random random = {2};
+    for (size_t k = 0; k < PLA_COUNT(columns); k++) {
+        columns[k] = (uint32_t)(k % WIDTH * 100 + pla_random_below(&random, 100));
+        starts[k / WIDTH + 1] = k + 1;
+    }
+    return &sparse;
+}
+
 /* Trains with and without the accelerator, which is left open. Returns the rows visited. */
 static double train_both_ways(struct pla_accelerator *accelerator, size_t class_count, size_t count,
                               uint64_t epochs)
@@ -55,20 +70,24 @@ static void consider(struct pla_trainer *trainer)
     pla_pocket_consider(trainer->observer);
 }
 
-static double pruned_share(void)
+/* The share of all the rows' scores that the pocket looked at, or 1 if it took no shortcut. */
+static double pocket_share(const struct pla_matrix *some, size_t class_count)
 {
     struct pla_parameters parameters = {PLA_TEXTBOOK};
     struct pla_trainer trainer;
     struct pla_pocket pocket;
     parameters.updates = 4000;
-    pla_trainer_open(&trainer, &parameters, 2, (struct pla_examples){&rows, NULL, ROWS, NULL});
+    pla_trainer_open(&trainer, &parameters, class_count,
+                     (struct pla_examples){some, NULL, ROWS, NULL});
     pla_pocket_open(&pocket, &trainer, PLA_ACCEPT_ANY, NULL, false);
     trainer.observer = &pocket;
     trainer.on_update = consider;
     pla_train_epochs(&trainer);
-    const double share = pocket.pruner.rows ? (double)(pocket.rows_counted * pocket.batch_size) /
-                                                  ROWS / (double)trainer.updates
-                                            : 1;
+    const double looked_at = pocket.running.scores ? (double)pocket.running.close_calls + 1
+                             : pocket.pruner.rows
+                                 ? (double)(pocket.rows_counted * pocket.batch_size)
+                                 : INFINITY;
+    const double share = fmin(looked_at / ROWS / (double)trainer.updates, 1);
     pla_pocket_close(&pocket);
     pla_trainer_close(&trainer);
     return share;
@@ -85,6 +104,12 @@ int main(void)
     visits = train_both_ways(&accelerator, 5, ROWS, 3);
     printf("float32 %g\n", accelerator.floats ? (double)accelerator.exact / visits : 1);
     make_rows(2, 0.1);
-    printf("pruning %g\n", pruned_share());
+    printf("pruning %g\n", pocket_share(&rows, 2));
+    make_rows(2, 0.2);
+    visits = train_both_ways(&accelerator, 2, 90, 1000);
+    printf("gram %g\n", accelerator.gram.margins ? (double)accelerator.exact / visits : 1);
+    printf("running %g\n", pocket_share(scattered_rows(), 2));
+    make_rows(5, 0.1);
+    printf("pruning-classes %g\n", pocket_share(&rows, 5));
     return 0;
 }

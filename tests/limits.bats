@@ -43,6 +43,19 @@ ten_million() {
     done
 }
 
+@test "so does work on many classes, and on many models" {
+    need_plain_build
+    seq 4000 | awk '{ print $1 % 500, 3 * $1 ":1", 3 * $1 + 1 ":1", 3 * $1 + 2 ":1" }' | plaaug >rows
+    for learner in 'platrain -m -e 2 -a' 'plapocket -m -n 9' 'plafit -e 2'; do
+        # shellcheck disable=SC2086
+        small $learner rows >w
+        small plamix w w >mean
+        small plaerr mean rows | cmp - <(plaerr w rows)
+    done
+    seq 3000 | awk '{ print "0:-1", 3 * $1 ":2" }' >models
+    table '1 3:1 / -1 6:1' | plaaug | small plaerr -c models | sort | uniq -c | xargs | is '1 0 2998 1 1 2'
+}
+
 @test "the streaming tools stay under 16 MB on ten million rows" {
     need_plain_build
     export PLA_THREADS=2

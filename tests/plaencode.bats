@@ -108,3 +108,11 @@ people() {
     people | sed s/50/60/ | plaencode --save other --id id | plaaug >rows
     refuses 'went through plaencode' plaerr w rows
 }
+
+@test "a pipe gives what a file does, even where a column of codes must be counted twice" {
+    table 'code,y / 12,a / A1,b / B2,a / C3,b / A1,a' >data.csv
+    plaencode --save e data.csv >wanted
+    grep -q 'code=12' wanted
+    plaencode --save piped < <(cat data.csv) | cmp - wanted
+    cmp e piped
+}

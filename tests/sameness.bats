@@ -36,6 +36,60 @@ near_ties() {
     done
 }
 
+@test "a long run on few rows, which keeps their margins up to date, gives the reference's weights" {
+    for scale in 1 1e45 1e-50; do
+        near_ties 3 $scale | sed -n 1,45p >rows
+        same_everywhere 'platrain -e 900 rows'
+        same_numbers wanted <(awk -v epochs=900 -f "$ROOT/tests/reference.awk" rows)
+    done
+    # Sparse rows take none of those shortcuts.
+    random_rows 4 30 9 2 ties 0.5 >data
+    plaaug data >rows
+    for options in 'platrain -r 0.1 --zero positive' 'platrain --order shuffle --balance --margin 0.3' \
+        'platrain --order restart -a' 'platrain --aggressive 0.1' 'plapocket --order cyclic --accept no-worse'; do
+        same_everywhere "$options -e 2000 rows"
+        as_sparse data | plaaug | $options -e 2000 | as_dense 10 | same_numbers wanted -
+    done
+}
+
+@test "the pocket's best is the trace's with several classes, among near-ties too" {
+    for shape in '3 ties' '4 reals' '7 ties'; do
+        # shellcheck disable=SC2086
+        random_rows 5 2200 6 $shape 0.3 | plaaug >rows
+        same_everywhere 'plapocket -m -r 0.1 -n 700 --trace trace rows | plaerr -c - rows'
+        plaerr -c trace rows | sort -n | sed -n 1p | cmp - wanted
+    done
+}
+
+@test "the pocket keeps the same weights on very sparse rows as on dense ones" {
+    for scale in 1 0.1 1e-40; do
+        random_rows 6 300 8 2 ties 0.2 | awk -v scale=$scale '
+            { for (j = 1; j < NF; j++) for (k = 0; k < 15; k++) printf "%s ", (k == NR * j * j % 97 % 15 ? $j * scale : 0)
+              print $NF }' >data
+        for options in '' '-r 0.3 --balance' '--accept better -r 0.7' '--accept no-worse -i ones'; do
+            same_everywhere "plaaug data | plapocket -n 500 $options"
+            # shellcheck disable=SC2086
+            as_sparse data | plaaug | plapocket -n 500 $options | as_dense 121 | same_numbers wanted -
+        done
+    done
+}
+
+@test "many classes, whose sparse weights are listed by column, learn and score as on dense rows" {
+    random_rows 7 400 12 70 holes 0.5 | awk '{ for (j = 6; j < NF; j++) if (NR % j) $j = 0; print }' >data
+    plaaug data >dense
+    as_sparse data | plaaug >sparse
+    labels=$(cut -d ' ' -f 13 data | sort -un | paste -s -d , -)
+    for learner in 'platrain -m -e 3 -a' "platrain -L $labels -e 1 -a" 'plapocket -m -n 90 --accept no-worse'; do
+        $learner dense >w
+        same_everywhere "$learner sparse"
+        as_dense 13 <wanted | same_numbers w -
+        plapredict --scores wanted sparse | cmp - <(plapredict --scores w dense)
+        plamix wanted wanted wanted | as_dense 13 | same_numbers <(plamix w w w) -
+    done
+    plapocket -m -n 5 -t trace sparse >w
+    plaerr trace sparse | cmp - <(plaerr trace dense)
+}
+
 @test "the pocket improves on rows too near the plane for float32 to place them" {
     random_rows 1 6000 3 | awk '{ printf "%s %s %.17g %d\n", $1, $2, 1e-9 * $3 - 0.3 * $1 - 0.7 * $2, ($3 > $1 / 2 ? 1 : -1) }' >rows
     table '# bias: none / 0.3 0.7 1' >start
@@ -85,6 +139,6 @@ near_ties() {
 
 @test "each accelerator engages, and spares most of the plain loop's work" {
     accelerators >shares
-    cut -d ' ' -f 1 shares | xargs | is 'scan screening float32 pruning'
+    cut -d ' ' -f 1 shares | xargs | is 'scan screening float32 pruning gram running pruning-classes'
     awk '!($2 > 0 && $2 < 0.7) { print; exit 1 }' shares
 }

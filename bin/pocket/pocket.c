@@ -49,55 +49,60 @@ static void rank_rows(struct pla_pocket *pocket)
     pocket->next_ranking = pocket->rows_counted + PASSES_PER_RANKING * rows->count;
 }
 
-static size_t leader_of(const struct pla_batch *batch)
+/* The first of the least. */
+static size_t leader_of(const double *totals, size_t count)
 {
     size_t leader = 0;
-    for (size_t k = 1; k < batch->waiting; k++)
-        leader = batch->totals[k] < batch->totals[leader] ? k : leader;
+    for (size_t k = 1; k < count; k++)
+        leader = totals[k] < totals[leader] ? k : leader;
     return leader;
 }
 
-/* Narrows the candidates to those that pruning leaves, and returns how many go from the front. */
-static size_t drop_dismissed(struct pla_weights *candidates, const struct pla_batch *batch)
+/* Counts the errors of some neighbouring candidates, until all have more than the bound. */
+static void count_errors(struct pla_batch *batch, const struct pla_examples *judged, size_t first,
+                         size_t count, double bound, double *totals)
 {
-    const size_t each = candidates->vectors / batch->waiting,
-                 dropped = leader_of(batch) / PLA_LANES * PLA_LANES;
-    size_t end = batch->waiting;
-    while (end > dropped && isinf(batch->totals[end - 1]))
-        end--;
-    candidates->values += dropped * each;
-    candidates->vectors = (end - dropped) * each;
-    return dropped;
+    struct pla_scorer scorer = batch->scorer;
+    const size_t each = pla_vectors_for(scorer.classes);
+    if (first)
+        scorer.weights.values += first * each;
+    scorer.weights.vectors = count * each;
+    memset(totals, 0, pla_padded(count) * sizeof *totals);
+    for (size_t from = 0; from < judged->count && batch->bad_row == PLA_NONE &&
+                          totals[leader_of(totals, count)] <= bound;
+         from += ROWS_BETWEEN_CHECKS) {
+        const size_t to = PLA_MIN(from + ROWS_BETWEEN_CHECKS, judged->count);
+        if (!pla_add_errors(&scorer, judged, from, to, totals))
+            batch->bad_row = scorer.bad_row;
+        batch->rows_counted += to - from;
+    }
 }
 
-/* Totals above the bound need not be right. */
+/* Totals above the bound, or above the least of them, need not be right. */
 static void count_batch(void *context, size_t job, size_t worker)
 {
     (void)worker;
     struct pla_pocket *const pocket = context;
     struct pla_batch *const batch = &pocket->batches[pocket->first_batch + job];
-    struct pla_scorer scorer = batch->scorer;
-    const size_t count = pocket->judged.rows->count;
     struct pla_examples judged = pocket->judged;
-    judged.subset = pocket->hardest_first;
-    double *totals = batch->totals;
-    scorer.weights.vectors = batch->waiting * pocket->best.vectors;
-    memset(totals, 0, scorer.weights.column_stride * sizeof *totals);
+    double *const totals = batch->totals;
+    batch->bad_row = PLA_NONE;
     batch->rows_counted = 0;
-    if (pocket->pruner.rows) {
-        batch->rows_counted = pla_prune(&pocket->pruner, batch, pocket->bound);
-        totals += drop_dismissed(&scorer.weights, batch);
-        /* Those left will need most of the rows, which are quickest in their own order. */
-        judged.subset = pocket->pruner.count > count / 2 ? NULL : judged.subset;
+    if (!pocket->pruner.rows) {
+        judged.subset = pocket->hardest_first;
+        count_errors(batch, &judged, 0, batch->waiting, pocket->bound, totals);
+        return;
     }
-    size_t from = 0;
-    bool finite = true;
-    for (; from < count && finite && batch->totals[leader_of(batch)] <= pocket->bound;
-         from += ROWS_BETWEEN_CHECKS)
-        finite = pla_add_errors(&scorer, &judged, from, PLA_MIN(from + ROWS_BETWEEN_CHECKS, count),
-                                totals);
-    batch->rows_counted += from;
-    batch->bad_row = finite ? PLA_NONE : scorer.bad_row;
+    /* Pruning gives lower bounds. The least is replaced by its count, until it is one already. */
+    batch->rows_counted = pla_prune(&pocket->pruner, batch, pocket->bound);
+    bool is_counted[PLA_BATCH_SIZE] = {0};
+    for (size_t k;
+         k = leader_of(totals, batch->waiting), !is_counted[k] && totals[k] <= pocket->bound;) {
+        double total[PLA_LANES];
+        count_errors(batch, &judged, k, 1, pocket->bound, total);
+        totals[k] = total[0];
+        is_counted[k] = true;
+    }
 }
 
 static struct pla_row every_column(const struct pla_pocket *pocket)
@@ -120,7 +125,7 @@ static void keep_if_best(void *context, size_t job, size_t worker)
     (void)worker;
     struct pla_pocket *const pocket = context;
     const struct pla_batch *const batch = &pocket->batches[pocket->first_batch + job];
-    const size_t leader = leader_of(batch);
+    const size_t leader = leader_of(batch->totals, batch->waiting);
     pocket->rows_counted += batch->rows_counted;
     if (batch->bad_row != PLA_NONE) {
         pocket->trainer->state = PLA_OVERFLOWED;
@@ -257,7 +262,7 @@ static void open_batch(const struct pla_pocket *pocket, struct pla_batch *batch)
         pla_interleaved(pocket->batch_size * pocket->best.vectors, pocket->best.sparse);
     pla_widen(&slots, pocket->trainer->width);
     pla_scorer_open(&batch->scorer, slots, pocket->trainer->classes);
-    batch->totals = pla_allocate_aligned(slots.column_stride, sizeof *batch->totals);
+    batch->totals = pla_allocate_aligned(PLA_BATCH_SIZE, sizeof *batch->totals);
     for (size_t k = 0; k < pocket->batch_size; k++) {
         const struct pla_weights slot = slot_in(pocket, batch, k);
         pla_copy_weights(every_column(pocket), &slot, &pocket->best);

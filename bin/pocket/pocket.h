@@ -34,8 +34,8 @@ struct pla_pruner {
 void pla_pruner_fill(struct pla_pruner *pruner, const struct pla_matrix *rows, size_t classes,
                      const uint32_t *list);
 /*
- * Sets to infinity the total of each candidate that is proved to make more errors than the bound.
- * Returns how many rows it looked at.
+ * Sets each candidate's total to the errors that it is sure to make, and stops once all are above
+ * the bound. Returns how many rows it looked at.
  */
 size_t pla_prune(const struct pla_pruner *pruner, const struct pla_batch *batch, double bound);
 

@@ -103,7 +103,7 @@ size_t pla_prune(const struct pla_pruner *pruner, const struct pla_batch *batch,
             dismissed++;
     }
     for (size_t k = 0; k < batch->waiting; k++)
-        batch->totals[k] = errors[k] > bound ? INFINITY : 0;
+        batch->totals[k] = errors[k];
     free(narrow.weights);
     free(narrow.classes);
     free(narrow.scores);

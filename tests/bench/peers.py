@@ -59,7 +59,7 @@ def pick(random: np.random.Generator, wrong: Array) -> int:
 def pocket(x: Any, y: Array) -> int:
     """Scores every row after each update, with one matrix product."""
     is_dense = isinstance(x, np.ndarray)
-    signed = np.asfortranarray(x * y[:, None]) if is_dense else x.multiply(y[:, None]).tocsr()
+    signed: Any = np.asfortranarray(x * y[:, None]) if is_dense else x.multiply(y[:, None]).tocsr()
     random = np.random.default_rng(1)
     weights, fewest = np.zeros(x.shape[1]), len(y)
     for _ in range(POCKET_UPDATES):
