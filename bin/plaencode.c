@@ -3,15 +3,16 @@
 
 static struct pla_output saved = {.kind = "an encoding", .marks = "# encoding:"};
 static const char *restore_path;
+static struct pla_names category_lists, text_lists;
 static struct pla_survey_options survey;
 
 static const struct pla_option options[] = {
     {0, "save", "FILE", PLA_OUTPUT_FILE, &saved,
      "fit an encoding to this table, store it and apply it"},
     {0, "restore", "FILE", PLA_STRING, &restore_path, "apply a stored encoding"},
-    {0, "category", "COLS", PLA_STRINGS, &survey.categories,
+    {0, "category", "COLS", PLA_STRINGS, &category_lists,
      "columns of codes: a 0/1 column for each value"},
-    {0, "text", "COLS", PLA_STRINGS, &survey.texts, "columns of text: a 0/1 column for each word"},
+    {0, "text", "COLS", PLA_STRINGS, &text_lists, "columns of text: a 0/1 column for each word"},
     {0, "sparse", NULL, PLA_FLAG, &survey.sparse, "write sparse rows (only if very wide)"},
     {'v', "verbose", NULL, PLA_FLAG, &survey.verbose,
      "say what became of each column, on standard error"},
@@ -60,6 +61,12 @@ static void begin(struct pla_reader *reader)
     has_labels = reader->columns.label != PLA_NONE;
 }
 
+static void list_columns(struct pla_names *columns, const struct pla_names *lists)
+{
+    for (size_t i = 0; i < lists->count; i++)
+        pla_names_parse(columns, pla_span_of(lists->items[i]), ',');
+}
+
 int main(int argc, char **argv)
 {
     static const char *const remembered[] = {"label", "exclude", "weight", "category",
@@ -79,9 +86,11 @@ int main(int argc, char **argv)
     if (restore_path) {
         pla_restore_encoding(&encoding, restore_path);
         reader.detector = &pla_encoded_detector;
-        pla_allow_empty_labels();
+        pla_write_as_unknown(pla_is_missing_label);
     } else {
-        reader.detector = survey.texts.count ? &pla_text_detector : &pla_table_detector;
+        list_columns(&encoding.categories, &category_lists);
+        list_columns(&encoding.texts, &text_lists);
+        reader.detector = text_lists.count ? &pla_text_detector : &pla_table_detector;
         reader.open = pla_open_rereadable;
         pla_fit_encoding(&encoding, &reader, &survey);
     }

@@ -22,8 +22,7 @@ static _Noreturn void refuse(const struct pla_reader *reader, const struct pla_s
                PLA_SHOW(pla_record_text(&sample->cells, record_at(sample, r))));
 }
 
-/* Years are common in titles and names, so they do not count as numbers there. */
-static bool is_year(struct pla_span cell)
+bool pla_is_year(struct pla_span cell)
 {
     double value;
     return cell.size == 4 && pla_cell_number(cell, &value) && value >= 1800 && value <= 2100;
@@ -33,7 +32,7 @@ static size_t count_kind(const struct pla_sample *sample, size_t r, enum pla_cel
 {
     size_t count = 0;
     for (size_t k = 0; k < record_at(sample, r)->count; k++)
-        count += pla_kind_of(cell_at(sample, r, k)) == kind && !is_year(cell_at(sample, r, k));
+        count += pla_kind_of(cell_at(sample, r, k)) == kind && !pla_is_year(cell_at(sample, r, k));
     return count;
 }
 
@@ -203,7 +202,7 @@ static bool is_header(struct pla_reader *reader, const struct pla_sample *sample
     }
     if (!columns->features)
         return pla_kind_of(label) == PLA_WORD;
-    if ((pla_kind_of(label) == PLA_NUMBER && !is_year(label)) ||
+    if ((pla_kind_of(label) == PLA_NUMBER && !pla_is_year(label)) ||
         (first < sample->row ? pla_same(label, cell_at(sample, sample->row, columns->label))
                              : sample->separator == PLA_BLANKS))
         return false;
@@ -216,7 +215,8 @@ static bool is_header(struct pla_reader *reader, const struct pla_sample *sample
                                                                              : pla_kind_of(cell);
         if (columns->roles[k] != PLA_FEATURE)
             continue;
-        if (kind == PLA_NUMBER && (!is_year(cell) || is_year(cell_at(sample, sample->row, k))))
+        if (kind == PLA_NUMBER &&
+            (!pla_is_year(cell) || pla_is_year(cell_at(sample, sample->row, k))))
             return false;
         names += kind == PLA_WORD && has_letter(cell) && !pla_among(cell, "null none");
         odd_names += kind == PLA_NUMBERLIKE && has_letter(cell);
@@ -229,7 +229,7 @@ static bool is_header(struct pla_reader *reader, const struct pla_sample *sample
     return has_named_label ? names || odd_names > 1 : names && !all_same;
 }
 
-const struct pla_detector pla_numeric_detector = {is_numeric_row, is_header};
+const struct pla_detector pla_numeric_detector = {is_numeric_row, is_header, false};
 
 /* --header yes must not cost the first row where the real header is in a comment above it. */
 static void check_commented_header(const struct pla_reader *reader, const struct pla_sample *sample)
@@ -239,13 +239,13 @@ static void check_commented_header(const struct pla_reader *reader, const struct
     while (line > sample->cells.text && (line == end || line[-1] != '\n'))
         line--;
     struct pla_names names = {0};
-    if (*line == '#')
+    if (line < end && strchr("#%@", *line))
         pla_names_parse(&names, (struct pla_span){line + 1, (size_t)(end - line) - 2},
                         sample->separator);
     if (names.count == sample->width)
         pla_die_at(reader->input.name, record_at(sample, sample->first)->line,
                    "this line is a comment, so --header yes would take the numbers below it for "
-                   "names; remove the \"#\" if it is the header, and otherwise the line");
+                   "names; quote its first cell if it is the header, and otherwise remove it");
     pla_names_free(&names);
 }
 
@@ -264,7 +264,7 @@ size_t pla_check_titles(struct pla_reader *reader, const struct pla_sample *samp
         if (record_at(sample, r)->count > 2 && pla_begins(cell_at(sample, r, 1), "|"))
             refuse(reader, sample, r, "\"%s\" is not a row; " PLA_NOT_VOWPAL_WABBIT);
         if (pla_count_numbers(sample, r) > words ||
-            (!has_header && pla_kind_of(start) == PLA_NUMBER && !is_year(start)))
+            (!has_header && pla_kind_of(start) == PLA_NUMBER && !pla_is_year(start)))
             refuse(reader, sample, r,
                    "\"%s\" is neither a title nor a row like those after it; correct it, or begin "
                    "it with \"#\"");

@@ -41,6 +41,16 @@ static void read_comment(struct search *search, struct pla_span line)
     pla_names_free(&words);
 }
 
+/* Among words, "#win" and "@ann" may begin a row or a header. ARFF has keywords of that form. */
+static bool is_comment(const struct pla_reader *reader, struct pla_span line)
+{
+    line = pla_trim(line);
+    const struct pla_span word = {line.bytes, strcspn(line.bytes, " \t\n")};
+    return pla_is_comment(line) &&
+           (reader->wants != PLA_WORDS || word.size < 2 || !strchr("#%@", *line.bytes) ||
+            reader->dialect.syntax.comment == '%' || pla_among(word, "@relation"));
+}
+
 /* Adds the text through the next line that is not a comment. Returns false at the end. */
 static bool read_line(struct search *search)
 {
@@ -56,7 +66,7 @@ static bool read_line(struct search *search)
             pla_die_at(input->name, search->lines, "there is no row within the limit of 256 MiB");
         if (pla_is_failure(line, failure))
             pla_die_at(input->name, search->lines, "%s", failure);
-        if (!pla_is_comment(line))
+        if (!is_comment(search->reader, line))
             return true;
         read_comment(search, pla_trim(line));
     }
@@ -84,7 +94,7 @@ static bool split_samples(struct search *search, bool more_to_come)
         whole &= PLA_KERNEL(pla_split)(cells, text, syntax) >= search->last_line;
         size_t kept = 0;
         for (size_t r = 0; r < cells->record_count; r++)
-            if (!pla_is_comment(pla_record_text(cells, &cells->records[r])))
+            if (!is_comment(search->reader, pla_record_text(cells, &cells->records[r])))
                 cells->records[kept++] = cells->records[r];
         cells->record_count = kept;
         search->samples[s].separator = separators[s];
@@ -103,6 +113,8 @@ static void find_table(const struct pla_reader *reader, struct pla_sample *sampl
         if (sample->width >= filled && sample->width <= row->count)
             break;
     }
+    if (reader->detector->ends_in_gaps && sample->first == sample->row)
+        sample->width = row->count;
     sample->lacks_corner = pla_lacks_corner(&reader->selection, sample);
     sample->first -= sample->lacks_corner;
 }
@@ -133,12 +145,15 @@ static bool has_grouped_number(const struct pla_sample *sample)
     return false;
 }
 
-/* If the last line is a row, prefers a separator by which an earlier line splits alike. */
+/*
+ * If the last line is a row by some separator, returns the best sample. Each scores 1 if the line
+ * is a row by it, and 2 if an earlier line splits into as many cells.
+ */
 static struct pla_sample *choose_by_row(struct search *search)
 {
     const struct pla_reader *const reader = search->reader;
     struct pla_sample *const samples = search->samples;
-    size_t merits[SEPARATORS] = {0}, best = 0;
+    size_t scores[SEPARATORS] = {0}, best = 0;
     bool found = false;
     for (size_t s = 0; s < SEPARATORS; s++) {
         struct pla_sample *const sample = &samples[s];
@@ -153,21 +168,20 @@ static struct pla_sample *choose_by_row(struct search *search)
             !lay_out(search, sample, has_earlier) && reader->detector->is_row(reader, sample);
         /* Above rows that have tabs, a line that has none is a title. */
         const bool is_title =
-            s == BY_BLANKS && merits[BY_TABS] == 1 && samples[BY_TABS].width == sample->width &&
+            s == BY_BLANKS && scores[BY_TABS] == 1 && samples[BY_TABS].width == sample->width &&
             !pla_holds(pla_record_text(&sample->cells, &sample->cells.records[sample->first]),
                        '\t');
         const bool is_alike =
             has_earlier && sample->width > 1 && (is_row || s != BY_BLANKS) && !is_title;
         found |= is_row && (has_earlier || reader->selection.header != PLA_HEADER_YES ||
                             reader->dialect.header.count);
-        /* An earlier line that splits alike counts for more than being a row. */
-        merits[s] = 2 * (size_t)is_alike + is_row;
-        best = merits[s] > merits[best] ? s : best;
+        scores[s] = 2 * (size_t)is_alike + is_row;
+        best = scores[s] > scores[best] ? s : best;
     }
     /* "1<tab>3 stars" and "120 000<tab>a" are rows both ways. The next line may tell which. */
     const struct pla_sample *const tabs = &samples[BY_TABS];
-    const bool is_grouped = merits[BY_TABS] && has_grouped_number(tabs);
-    const bool is_ambiguous = found && best == BY_TABS && merits[BY_BLANKS] == merits[best] &&
+    const bool is_grouped = scores[BY_TABS] && has_grouped_number(tabs);
+    const bool is_ambiguous = found && best == BY_TABS && scores[BY_BLANKS] == scores[best] &&
                               samples[BY_BLANKS].width != tabs->width &&
                               (is_grouped || pla_count_numbers(tabs, tabs->first));
     if (is_ambiguous && (is_grouped || tabs->first < tabs->row))

@@ -36,17 +36,23 @@ static bool repeats_title(const struct pla_dialect *dialect, const struct pla_ce
     return false;
 }
 
-/* Only where the first column holds names or labels can a row begin as a comment does. */
+/*
+ * True if a line that looks like a comment has the cells of a row. Only where the first column
+ * holds words can a row begin so, and only free text can begin with "# ".
+ */
 static bool may_be_row(const struct pla_reader *reader, const struct pla_block *block,
                        const struct pla_record *record, struct pla_span line)
 {
     const struct pla_columns *const columns = &reader->columns;
-    if (reader->schema.sparse || columns->count < 2 || !strchr("#%@", *line.bytes) ||
-        pla_begins(line, "# ") || reader->dialect.syntax.comment == '%')
+    const bool has_mark = strchr("#%@", *line.bytes), are_words = reader->wants == PLA_WORDS;
+    if (reader->schema.sparse || (has_mark && reader->dialect.syntax.comment == '%') ||
+        (pla_begins(line, "# ") && columns->roles[0] != PLA_FREE_TEXT))
         return false;
-    if (reader->wants == PLA_WORDS)
-        return record->count == columns->count;
-    return columns->roles[0] != PLA_FEATURE &&
+    /* A row of gaps must be answered if only their order ties the answers to the rows. */
+    if (are_words)
+        return record->count == columns->count &&
+               (has_mark || (columns->label == PLA_NONE && columns->id == PLA_NONE));
+    return has_mark && columns->count > 1 && columns->roles[0] != PLA_FEATURE &&
            pla_has_numeric_features(columns, &block->cells, record);
 }
 
@@ -61,7 +67,8 @@ static bool check_width(const struct pla_reader *reader, struct pla_block *block
            pla_refuse(block, record,
                       "the row has %zu column%s, but line %" PRIu64 " has %zu: \"%s\"; %s", count,
                       count == 1 ? "" : "s", reader->dialect.first_line, width, PLA_SHOW(line),
-                      width == 1      ? "if the rows are sparse, add the pair 1:0 to the first"
+                      width == 1 && reader->wants != PLA_WORDS
+                          ? "if the rows are sparse, add the pair 1:0 to the first"
                       : count < width ? "look for a missing cell or another separator"
                                       : "look for a stray separator, a label that needs quotes, or "
                                         "a title that needs a \"#\"");

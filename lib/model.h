@@ -22,6 +22,7 @@ struct pla_models {
     struct pla_matrix weights; /* a row for each vector, always stored as sparse */
     struct pla_step *steps;
 
+    const char *first_file;
     size_t dense_width;
     double *values;
     uint32_t *columns;

@@ -71,19 +71,22 @@ static void read_comment(struct parser *parser, struct pla_span line)
 static void check_same_schema(const struct parser *parser)
 {
     const struct pla_schema *const first = &parser->models->schema, *const now = &parser->stated;
+    const char *const file = PLA_SHOW_STRING(parser->models->first_file);
     if (!pla_names_equal(&first->labels, &now->labels))
-        REFUSE(parser, "this model's labels (%s) differ from the first model's (%s)",
-               PLA_SHOW_NAMES(&now->labels), PLA_SHOW_NAMES(&first->labels));
+        REFUSE(parser, "this model's labels (%s) differ from the first model's (%s) in %s",
+               PLA_SHOW_NAMES(&now->labels), PLA_SHOW_NAMES(&first->labels), file);
     if (first->biased != now->biased || (first->biased && first->bias != now->bias))
-        REFUSE(parser, "this model's bias differs from the first model's; their rows went through "
-                       "plaaug differently");
+        REFUSE(parser,
+               "this model's bias differs from the first model's in %s; their rows went through "
+               "plaaug differently",
+               file);
     const size_t k = pla_names_differ(&first->names, &now->names);
     if (k != PLA_NONE)
-        REFUSE(parser, "this model has the column \"%s\" where the first model has \"%s\"",
-               PLA_SHOW_STRING(now->names.items[k]), PLA_SHOW_STRING(first->names.items[k]));
+        REFUSE(parser, "this model has the column \"%s\" where the first model has \"%s\" in %s",
+               PLA_SHOW_STRING(now->names.items[k]), PLA_SHOW_STRING(first->names.items[k]), file);
     if (first->history && now->history && strcmp(first->history, now->history) != 0)
-        REFUSE(parser, "this model's rows went through %s, but the first model's through %s",
-               PLA_SHOW_HISTORY(now->history), PLA_SHOW_HISTORY(first->history));
+        REFUSE(parser, "this model's rows went through %s, but the first model's through %s in %s",
+               PLA_SHOW_HISTORY(now->history), PLA_SHOW_HISTORY(first->history), file);
 }
 
 /* `comment` is the rest of its first line, which in a trace is "# epoch E row N". */
@@ -91,8 +94,8 @@ static void begin_model(struct parser *parser, const char *comment)
 {
     struct pla_models *const models = parser->models;
     struct pla_step step = {0};
-    /* NOLINTNEXTLINE(cert-err34-c): a number out of range only spoils a caption. */
     const bool traced =
+        /* NOLINTNEXTLINE(cert-err34-c): a number out of range only spoils a caption. */
         sscanf(comment, "# epoch %19" SCNu64 " row %19" SCNu64, &step.epoch, &step.row) == 2;
     const size_t place = models->consume ? 0 : models->count;
     PLA_RESERVE(models->steps, models->steps_room, place + 1);
@@ -111,6 +114,7 @@ static void begin_model(struct parser *parser, const char *comment)
     } else {
         models->schema = parser->stated;
         parser->stated = (struct pla_schema){0};
+        models->first_file = parser->input.name;
         models->labels_stated = labels_stated;
         models->traced = traced;
         models->vectors = models->scaling ? 2 : pla_vectors_for(models->schema.labels.count);
@@ -131,8 +135,8 @@ static size_t read_dense(struct parser *parser, double *values, uint32_t *column
         columns[k] = schema->sparse ? pla_indexes_add(&schema->indexes, k + !schema->biased) : k;
     }
     if (models->dense_width && size != models->dense_width)
-        REFUSE(parser, "this line has %zu weights, but the first has %zu", size,
-               models->dense_width);
+        REFUSE(parser, "this line has %zu weights, but the first has %zu in %s", size,
+               models->dense_width, PLA_SHOW_STRING(models->first_file));
     if (schema->names.count && size != schema->names.count)
         REFUSE(parser, "there are %zu weights for %zu named columns; is this file a model?", size,
                schema->names.count);

@@ -54,6 +54,7 @@ struct pla_span pla_choice_at(const char *choices, size_t place)
 {
     for (; place && *choices; choices++)
         place -= *choices == '|';
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an option of choices has some. */
     return (struct pla_span){choices, strcspn(choices, "|")};
 }
 
@@ -174,6 +175,7 @@ static void read_arguments(int argc, char **argv)
 struct pla_operands pla_parse_options(const struct pla_tool *tool, int argc, char **argv)
 {
     pla_begin(tool);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers. */
     for (size_t i = 0; i < PLA_COUNT(tool->options); i++)
         add_options(tool->options[i]);
     add_options(standard_options);

@@ -196,6 +196,7 @@ static void send(struct pla_output *output, struct pla_span bytes)
 {
     if (!bytes.size)
         return;
+    const char last = bytes.bytes[bytes.size - 1];
     /* A terminal would obey the control characters in a label or a name. */
     char *const shown = output == &pla_stdout && stdout_is_terminal ? pla_string_of(bytes) : NULL;
     if (shown) {
@@ -211,7 +212,7 @@ static void send(struct pla_output *output, struct pla_span bytes)
         pla_grow_pipe(output->fd);
     output->written += bytes.size;
     const int error = pla_write_fd(output->fd, bytes) ? 0 : errno;
-    output->last = (char)(error ? '\0' : bytes.bytes[bytes.size - 1]);
+    output->last = (char)(error ? '\0' : last);
     is_writing = false;
     stop_if_signalled();
     pthread_mutex_unlock(&lock);

@@ -19,8 +19,9 @@ void pla_convert_cells(const struct pla_reader *reader, struct pla_block *block)
 bool pla_refuse_cell(struct pla_block *block, const struct pla_record *record, size_t k,
                      size_t column, const char *advice)
 {
-    static const char without[] =
-        "fill it in, leave out the row or (with -x) the column, or let plaencode fill the gaps";
+    const char *const without = advice ? "fill it in, leave out the row or (with -x) the column, "
+                                         "or let plaencode fill the gaps"
+                                       : "fill in the label, or leave out the row";
     const struct pla_span cell = pla_trim(pla_cell(&block->cells, k));
     const enum pla_cell_kind kind = pla_kind_of(cell);
     if (kind == PLA_EMPTY)

@@ -154,7 +154,7 @@ bool pla_comment_value(struct pla_span line, const char *key, struct pla_span *v
 
 /* columns.c: which cells of a row are features, and which is the label. */
 
-enum pla_role { PLA_FEATURE, PLA_LABEL, PLA_EXCLUDED };
+enum pla_role { PLA_FEATURE, PLA_LABEL, PLA_EXCLUDED, PLA_FREE_TEXT };
 enum pla_header_choice { PLA_HEADER_YES, PLA_HEADER_NO, PLA_HEADER_DETECT };
 
 /* What the user's options say about the columns. */
@@ -224,6 +224,7 @@ struct pla_reader;
 struct pla_detector {
     bool (*is_row)(const struct pla_reader *reader, const struct pla_sample *sample);
     bool (*is_header)(struct pla_reader *reader, const struct pla_sample *sample);
+    bool ends_in_gaps; /* empty cells at the end of a first row are columns too */
 };
 
 /*
@@ -237,6 +238,8 @@ size_t pla_settle_dialect(struct pla_reader *reader);
 #define PLA_LABEL_NAMES "class label labels target species category outcome diagnosis type"
 
 extern const struct pla_detector pla_numeric_detector;
+/* Years are common in titles and names, so they do not count as numbers there. */
+bool pla_is_year(struct pla_span cell);
 bool pla_is_sparse_row(const struct pla_sample *blanks);
 bool pla_lacks_corner(const struct pla_selection *selection, const struct pla_sample *sample);
 size_t pla_count_numbers(const struct pla_sample *sample, size_t record);
@@ -278,7 +281,7 @@ const struct pla_record *pla_gather_rows(const struct pla_reader *reader, struct
 /* Ends the block before a record, with the cause, which is reported in turn. Returns false. */
 bool pla_refuse(struct pla_block *block, const struct pla_record *record, const char *format, ...)
     PLA_PRINTF(3, 4);
-/* Refuses cell k, which is in this column from 1, as not a usable number. */
+/* Refuses cell k, which is in this column from 1, as not a usable number. A label has no advice. */
 bool pla_refuse_cell(struct pla_block *block, const struct pla_record *record, size_t k,
                      size_t column, const char *advice);
 /* If the line says that an earlier stage failed, writes a message that passes that on. */

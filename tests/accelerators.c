@@ -70,7 +70,7 @@ static void consider(struct pla_trainer *trainer)
     pla_pocket_consider(trainer->observer);
 }
 
-/* The share of all the rows' scores that the pocket looked at, or 1 if it took no shortcut. */
+/* The share of the pocket's work that was left to the reference sum. */
 static double pocket_share(const struct pla_matrix *some, size_t class_count)
 {
     struct pla_parameters parameters = {PLA_TEXTBOOK};
@@ -83,11 +83,9 @@ static double pocket_share(const struct pla_matrix *some, size_t class_count)
     trainer.observer = &pocket;
     trainer.on_update = consider;
     pla_train_epochs(&trainer);
-    const double looked_at = pocket.running.scores ? (double)pocket.running.close_calls + 1
-                             : pocket.pruner.rows
-                                 ? (double)(pocket.rows_counted * pocket.batch_size)
-                                 : INFINITY;
-    const double share = fmin(looked_at / ROWS / (double)trainer.updates, 1);
+    double share = (double)(pocket.running.close_calls + 1) / ROWS;
+    for (size_t b = 0; b < pocket.batch_count; b++)
+        share += (double)pocket.batches[b].exact / (double)trainer.updates;
     pla_pocket_close(&pocket);
     pla_trainer_close(&trainer);
     return share;

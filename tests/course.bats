@@ -114,13 +114,22 @@ load common
 
 @test "captions tell of refused updates, rows that are still wrong, and separate runs" {
     table '1 9 -1 / 1 10 1' >rows
-    table '0 0 # epoch 0 row 0 / -1 -9 # epoch 1 row 1 / -1 -9 # epoch 1 row 2 / -2 -1 # epoch 2 row 2' >run
+    table '0 0 # epoch 0 row 0 / -1 -9 # epoch 1 row 1 / -1 -9 # epoch 1 row 2 / -0.5 -4 # epoch 2 row 2' >run
     plaplot -w run --step 2 rows >picture
     grep -q 'update on row 2 not kept' picture
     plaplot -w run --step 3 rows >picture
     grep -q 'row 2 corrected. It is still wrong' picture
     grep 'class="wrong"' picture | holds 'NF == 6'
     cat run run | plaplot -w - --step 5 rows | grep -q 'Run 2 of 2. Step 1 of 3'
+}
+
+@test "a trace drawn over other rows marks none of them" {
+    plagen -n 10 --target f | plaaug | platrain -t trace >w
+    plagen -n 30 --from f | plaplot -w trace >picture
+    grep -q 'in training' picture
+    if grep -E 'corrected|still wrong' picture; then fail 'a row is marked'; fi
+    table '-5 1 1' >far
+    refuses 'misses the cube' plagen --from far
 }
 
 @test "arrows stay within the frame" {
@@ -153,9 +162,14 @@ values_of() {
 
 @test "a logarithmic axis spaces powers evenly, and says what it leaves out" {
     table '0 / 1 / 10 / 100 / 1000' | plaplot --curve --log y --ylabel 'a<b' >picture
-    grep 'class="curve"' picture | grep -o '[0-9.]*,[0-9.]*' | cut -d , -f 2 | xargs | holds 'NF == 4 && ($1 - $2 - $3 + $4)^2 < 0.1'
-    grep -q 'Left out: 1 of the 5' picture
+    grep 'class="curve"' picture | grep -o '[0-9.]*,[0-9.]*' | cut -d , -f 2 | xargs | holds 'NF == 5 && $1 == 514 && ($2 - $3 - $4 + $5)^2 < 0.1'
+    grep -q 'Off the scale: 1 of the 5' picture
     grep -q '>a&lt;b<' picture
+}
+
+@test "a histogram gives the mean of each group" {
+    table 'n v / a 1 / b 10 / a 3 / b 30' | plaplot --histogram --by n | grep -o '[ab]: .* mean [0-9]*' |
+        is 'a: 2 values from 1 to 3; mean 2 / b: 2 values from 10 to 30; mean 20'
 }
 
 @test "--bins makes equal bars, and a smooth curve is drawn over a noisy one" {

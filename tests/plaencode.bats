@@ -116,3 +116,50 @@ people() {
     plaencode --save piped < <(cat data.csv) | cmp - wanted
     cmp e piped
 }
+
+@test "every line to be answered is a row, though it begins as a comment does or holds only gaps" {
+    table 'spam\tWin cash / ham\tSee Bob' | plaencode --save e -l 1 --text 2 --header no >rows
+    table '@bob win / #cash / %see / # win / ""' | plaencode --restore e | weights | is '1:1 4:1 / 2:1 / 3:1 / 4:1 / 1:0'
+    table 'text,y / # 1 best,a / @ann worst,b' | plaencode --save e --text text | weights | is 'a 1:1 3:1 / b 2:1 4:1'
+    people | plaencode --save e -x id >rows
+    table 'age,town / 31,Leeds / , / 50,York' | plaencode --restore e | weights | is '31 0 1 0 / 40 1 0 0 / 50 0 0 1'
+    table '7,31, / 8,50,York' | plaencode --restore e | weights | is '31 0 0 0 / 50 0 0 1'
+    # With labels, such a line is a spreadsheet's padding.
+    table 'age,town,ill / 31,Leeds,no / ,, / # 5,York,no' | plaencode --restore e | weights | is '31 0 1 0 no'
+}
+
+@test "a header never passes for a row, nor a row for a header" {
+    for header in 'land,2019,2020,class' '#,hp,mp,y'; do
+        table "$header / UK,1.5,2.5,a / FR,3,4,b / UK,3,4,b" | plaencode --save e | weights | is '0 1 1.5 2.5 a / 1 0 3 4 b / 0 1 3 4 b'
+    done
+    table 'term,y / 36 months,paid / 60 months,late' | plaencode --save e --header yes | weights | is '1 0 paid / 0 1 late'
+    table 'land,1,2,3,kind / UK,5,6,7,0 / FR,5,6,8,1' | refuses 'stdin:1: .*--header' plaencode --save e
+    table '% done,age,y / 10,31,yes / 20,40,no' | refuses 'stdin:1: this line is a comment' plaencode --save e --header yes
+    table 'sex,town,y / m,Leeds,yes / f,York,no' | plaencode --save e -l y >rows
+    table 'gender,city / m,Leeds' | refuses 'stdin:1: .*--header' plaencode --restore e
+    table 'sex,town / m,Leeds / town,sex / Leeds,m' | refuses 'stdin:3: .*another header' plaencode --restore e
+}
+
+@test "amounts and a word for gaps are refused, and a column that is left out is named" {
+    column() { awk -v form="$1" 'BEGIN { print "v;k;y"; for (i = 1; i <= 60; i++) printf form ";%d;%d\n", 7 * i, i % 3, i % 2 }'; }
+    for form in '₹%d' 'R$ %d' '%d zł' 'USD %d' '%d.5 kg' '(%d)' '9,35,%03d'; do
+        column "$form" | refuses 'stdin:2: column 1, v: .* not a plain number' plaencode --save e
+    done
+    for form in 'ID%d' '%d High Street' '2020-01-%d'; do
+        column "$form" | exits 0 'column 1, v: unused' plaencode --save e
+    done
+    table 'v,y / None,a / 1.5,b / None,a / None,b' | refuses '"None" is not a number' plaencode --save e -l y
+}
+
+@test "a gap for a label is refused in training, and means unknown later" {
+    for gap in '' null N/A '?'; do
+        table "a,y / 1,yes / 2,$gap / 3,no" | refuses 'stdin:3: column 2: the label .* is a gap' plaencode --save e
+    done
+    table 'a,y / 1,yes / 3,no' | plaencode --save e | plaaug | plafit >w
+    table 'a,y / 0,NA / 4,null / 0,' | plaencode --restore e | plaaug | plapredict w | is 'yes / no / yes'
+}
+
+@test "capitals and stops of other scripts do not make new words" {
+    table 't;y / Școala școala Ưu ưu Әлем әлем İzmir izmir;a / दुनिया। दुनिया مرحبا، مرحبا;b' |
+        plaencode --save e --text t | weights | awk '{ print NF - 1 }' | is '4 / 2'
+}

@@ -30,7 +30,7 @@ static bool may_add(const struct pla_classifier *classifier, const struct pla_re
     const char *const shown = PLA_SHOW_STRING(label), *lookalike;
     const size_t column = reader->columns.label + 1;
     if (strcmp(label, "?") == 0)
-        return pla_refuse_cell(block, row, row->first + column - 1, column, "");
+        return pla_refuse_cell(block, row, row->first + column - 1, column, NULL);
     if (classifier->owner)
         return pla_refuse(block, row, "column %zu: the label \"%s\" is not one of %s (%s)%s%s",
                           column, shown, classifier->owner, PLA_SHOW_NAMES(labels),
@@ -78,9 +78,9 @@ static size_t find_class(struct pla_classifier *classifier, struct pla_reader *r
     struct pla_text content = {0}, spelled = {0};
     pla_put_unquoted(&content, pla_label_cell(reader, block, i));
     const char *const label = pla_label_of(&spelled, pla_text_span(&content));
-    size_t class = classifier->may_be_unknown && strcmp(label, "?") == 0
-                       ? 0
-                       : pla_names_find(labels, label, 0);
+    size_t class = pla_names_find(labels, label, 0);
+    if (class == PLA_NONE && classifier->may_be_unknown && pla_among(pla_span_of(label), "? NA"))
+        class = 0;
     if (class == PLA_NONE && may_add(classifier, reader, block, &block->rows[i], label)) {
         class = labels->count;
         pla_names_add(labels, pla_span_of(label));

@@ -56,7 +56,7 @@ struct pla_classifier {
     const char *owner;   /* such as "the model's", if the labels are given and no other will do */
     bool multiclass;     /* allow more than two */
     bool is_lenient;     /* allow any labels, however few or suspect, as a picture does */
-    bool may_be_unknown; /* allow "?", which gets class 0 */
+    bool may_be_unknown; /* allow "?" and "NA", which get class 0 */
 
     const char *first_files[2];
     uint64_t first_lines[2];
@@ -86,8 +86,6 @@ void pla_labels_option(struct pla_names *labels, const char *list);
 /* For `begin`. Rows as wide as the model have no label, where that is allowed. */
 void pla_fit_columns(struct pla_reader *reader, const struct pla_schema *model,
                      bool may_lack_labels);
-void pla_check_width(const struct pla_reader *reader, const struct pla_schema *model,
-                     size_t features);
 /* For `named`. */
 void pla_check_names(const struct pla_reader *reader, const struct pla_schema *model);
 void pla_check_bias(struct pla_block *block, const struct pla_schema *model);

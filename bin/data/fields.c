@@ -23,7 +23,7 @@ bool pla_check_label(const struct pla_reader *reader, struct pla_block *block, s
     /* "NA" may be a region, which only a learner has to settle. */
     if (kind == PLA_EMPTY || isinf(value) ||
         (kind == PLA_MISSING && !pla_among(pla_trim(cell), "? NA")))
-        return pla_refuse_cell(block, row, row->first + column, column + 1, "");
+        return pla_refuse_cell(block, row, row->first + column, column + 1, NULL);
     if (reader->schema.sparse && !pla_quote_of(cell) && pla_holds(cell, ',') &&
         pla_is_digit(*cell.bytes) && (!is_number || value != floor(value)))
         return pla_refuse(block, row, "\"%s\" is a list of labels, and a row can have only one",
@@ -119,7 +119,7 @@ bool pla_put_tags(struct pla_text *text, const struct pla_reader *reader, struct
 {
     const size_t start = text->size;
     struct pla_span cell;
-    double weight;
+    double weight = 1;
     pla_put_string(text, "# ");
     if (find_weight(reader, block, i, &cell)) {
         if (!take_weight(reader, block, i, &weight))

@@ -16,8 +16,8 @@ static const char *likely_cause(const struct pla_schema *model, size_t cells, si
            "they have no labels";
 }
 
-void pla_check_width(const struct pla_reader *reader, const struct pla_schema *model,
-                     size_t features)
+static void check_width(const struct pla_reader *reader, const struct pla_schema *model,
+                        size_t features)
 {
     const size_t weights = pla_dense_width(model);
     if (!reader->schema.sparse && features != weights)
@@ -52,7 +52,7 @@ void pla_fit_columns(struct pla_reader *reader, const struct pla_schema *model,
     if (may_lack_labels && !reader->schema.sparse && !reader->selection.label &&
         !dialect->labelled && reader->columns.features + 1 == pla_dense_width(model))
         pla_make_label_a_feature(reader);
-    pla_check_width(reader, model, reader->columns.features);
+    check_width(reader, model, reader->columns.features);
 }
 
 void pla_check_names(const struct pla_reader *reader, const struct pla_schema *model)

@@ -141,12 +141,28 @@ static bool put_sparse(const struct pla_encoding *encoding, struct pla_block *bl
     return pla_put_values(&block->output, (struct pla_row){space->values, space->indexes, size});
 }
 
+/* Files that were joined may each bring a header, and only an exact repeat has been skipped. */
+static bool check_not_header(const struct pla_encoding *encoding, struct pla_block *block,
+                             const struct pla_record *row)
+{
+    for (size_t k = row->first; k < row->first + PLA_MIN(row->count, encoding->count); k++) {
+        const struct pla_span cell = pla_cell(&block->cells, k);
+        if (pla_look_up(&encoding->names, cell) == PLA_NONE)
+            return true;
+    }
+    return row->count < 2 ||
+           pla_refuse(
+               block, row,
+               "this line is another header; name the files one by one instead of joining them");
+}
+
 void pla_encode_rows(struct pla_reader *reader, struct pla_block *block)
 {
     const struct pla_encoding *const encoding = reader->context;
     for (size_t i = 0; i < block->matrix.count; i++) {
         const size_t start = block->output.size;
-        if (pla_begin_row(reader, block, i, encoding->sparse) &&
+        if (check_not_header(encoding, block, &block->rows[i]) &&
+            pla_begin_row(reader, block, i, encoding->sparse) &&
             (encoding->sparse ? put_sparse : put_dense)(encoding, block, &block->rows[i]))
             (void)pla_end_row(reader, block, i, encoding->sparse, start);
         else

@@ -13,7 +13,11 @@ struct pla_field *pla_add_field(struct pla_encoding *encoding, struct pla_span n
     PLA_RESERVE(encoding->fields, encoding->room, encoding->count + 1);
     struct pla_field *const field = &encoding->fields[encoding->count++];
     *field = (struct pla_field){.name = pla_string_of(name), .kind = kind};
-    encoding->named |= name.size > 0;
+    struct pla_text text = {0};
+    pla_put_string(&text, field->name);
+    if (name.size)
+        pla_add_word(&encoding->names, pla_padded_span(&text));
+    free(text.bytes);
     return field;
 }
 

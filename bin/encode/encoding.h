@@ -31,9 +31,11 @@ struct pla_field {
 struct pla_encoding {
     struct pla_field *fields;
     size_t count, room;
-    size_t width; /* in features */
-    bool sparse, named;
+    struct pla_dictionary names; /* of the fields */
+    size_t width;                /* in features */
+    bool sparse;
     char separator;
+    struct pla_names categories, texts; /* the columns that options gave those kinds */
 };
 
 static inline bool pla_makes_features(const struct pla_field *field)
@@ -65,6 +67,8 @@ void pla_restore_encoding(struct pla_encoding *encoding, const char *path);
 /* words.c. Neither function depends on the locale, so a stored encoding means the same anywhere. */
 
 bool pla_is_gap(struct pla_span cell);
+/* The same, but "NA" may be a class, which a learner has to settle. */
+bool pla_is_missing_label(struct pla_span cell);
 /* The form in which two spellings of one level are equal. It is valid until the text changes. */
 struct pla_span pla_level_key(struct pla_text *text, struct pla_span content);
 
@@ -86,7 +90,6 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader);
 /* survey.c */
 
 struct pla_survey_options {
-    struct pla_names categories, texts; /* lists of columns */
     bool sparse, verbose;
 };
 

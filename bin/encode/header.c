@@ -21,14 +21,16 @@ static bool is_same_word(struct pla_span a, struct pla_span b)
 /* How many columns speak for each reading of the first line. */
 struct evidence {
     size_t header, row;
-    size_t hints; /* of a header, which are weak one by one */
+    size_t hints;       /* of a header, which are weak one by one */
+    bool has_odd_label; /* as a row, it would be a class of its own */
 };
 
-static void weigh_column(struct evidence *evidence, const struct pla_sample *sample, size_t k)
+static void weigh_column(struct evidence *evidence, const struct pla_sample *sample, size_t k,
+                         bool is_label)
 {
     const struct pla_span top = cell_at(sample, sample->first, k);
     const size_t end = PLA_MIN(sample->cells.record_count, sample->first + 100);
-    size_t filled = 0, numbers = 0, repeats = 0, phrases = 0;
+    size_t filled = 0, numbers = 0, repeats = 0, phrases = 0, years = 0;
     bool recurs = false;
     for (size_t r = sample->first + 1; r < end; r++) {
         const struct pla_span cell = cell_at(sample, r, k);
@@ -39,6 +41,7 @@ static void weigh_column(struct evidence *evidence, const struct pla_sample *sam
             continue;
         filled++;
         numbers += pla_kind_of(cell) == PLA_NUMBER;
+        years += pla_is_year(cell);
         phrases += pla_holds(cell, ' ');
         repeats += earlier < r;
         /* Joined files repeat the whole header. */
@@ -46,7 +49,12 @@ static void weigh_column(struct evidence *evidence, const struct pla_sample *sam
                   !pla_same(pla_record_text(&sample->cells, &sample->cells.records[r]),
                             pla_record_text(&sample->cells, &sample->cells.records[sample->first]));
     }
-    if (recurs || pla_kind_of(top) == PLA_NUMBER || (top.size && pla_is_gap(top)))
+    evidence->has_odd_label |= is_label && !recurs && pla_kind_of(top) == PLA_WORD &&
+                               (2 * numbers > filled || (repeats && 5 * repeats >= 4 * filled) ||
+                                pla_among(top, PLA_LABEL_NAMES));
+    if (pla_is_year(top) && !years)
+        evidence->hints++;
+    else if (recurs || pla_kind_of(top) == PLA_NUMBER || (top.size && pla_is_gap(top)))
         evidence->row++;
     else if (2 * numbers > filled)
         evidence->header += top.size > 0;
@@ -65,16 +73,20 @@ static bool is_a_name(const char *item)
 static bool is_header_of_words(struct pla_reader *reader, const struct pla_sample *sample)
 {
     const struct pla_selection *const selection = &reader->selection;
+    const struct pla_encoding *const encoding = reader->context;
     bool is_named =
         is_a_name(selection->label) || is_a_name(selection->id) || is_a_name(selection->weight);
-    for (size_t i = 0; i < selection->excluded.count; i++)
-        is_named |= is_a_name(selection->excluded.items[i]);
+    const struct pla_names *const lists[] = {&selection->excluded, &encoding->categories,
+                                             &encoding->texts};
+    for (size_t l = 0; l < PLA_COUNT(lists); l++)
+        for (size_t i = 0; i < lists[l]->count; i++)
+            is_named |= is_a_name(lists[l]->items[i]);
     struct evidence evidence = {0};
     for (size_t k = 0; k < sample->width; k++)
-        weigh_column(&evidence, sample, k);
+        weigh_column(&evidence, sample, k, k == reader->columns.label);
     if (is_named || (!evidence.row && (evidence.header || evidence.hints > 1)))
         return true;
-    if (evidence.row <= evidence.header)
+    if (evidence.row <= evidence.header || evidence.has_odd_label)
         pla_ask_about_header(reader);
     return false;
 }
@@ -89,8 +101,12 @@ static void refuse_sparse(const struct pla_reader *reader, const struct pla_samp
 /* A table of numbers is read as every other tool reads it. */
 static bool is_numeric_row(const struct pla_reader *reader, const struct pla_sample *sample)
 {
+    const struct pla_span label = cell_at(sample, sample->row, reader->columns.label);
     refuse_sparse(reader, sample);
-    return reader->columns.features && pla_numeric_detector.is_row(reader, sample);
+    /* "36 months,A,paid" is not a number and a label. */
+    return reader->columns.features && pla_numeric_detector.is_row(reader, sample) &&
+           (sample->separator != PLA_BLANKS || pla_quote_of(label) ||
+            !(pla_holds(label, ',') || pla_holds(label, ';')));
 }
 
 static bool is_header(struct pla_reader *reader, const struct pla_sample *sample)
@@ -101,8 +117,8 @@ static bool is_header(struct pla_reader *reader, const struct pla_sample *sample
     return (is_numeric ? pla_numeric_detector.is_header : is_header_of_words)(reader, sample);
 }
 
-const struct pla_detector pla_table_detector = {is_numeric_row, is_header};
-const struct pla_detector pla_text_detector = {NULL, is_header_of_words};
+const struct pla_detector pla_table_detector = {is_numeric_row, is_header, false};
+const struct pla_detector pla_text_detector = {NULL, is_header_of_words, false};
 
 /* A table like one that has been encoded */
 
@@ -186,18 +202,44 @@ static bool is_known_row(const struct pla_reader *reader, const struct pla_sampl
            (sample->separator == encoding->separator || (numeric && count > 1));
 }
 
-static bool has_known_header(struct pla_reader *reader, const struct pla_sample *sample)
+/* True if the first record has no number or level that training saw, or is one word like "text". */
+static bool may_have_other_names(const struct pla_encoding *encoding,
+                                 const struct pla_sample *sample)
 {
-    return is_known_header(reader->context, sample);
+    struct pla_text key = {0};
+    bool past_label = false, is_strange = false, is_familiar = false;
+    for (size_t f = 0; f < encoding->count; f++) {
+        const struct pla_field *const field = &encoding->fields[f];
+        const struct pla_span cell =
+            cell_at(sample, sample->first, place_by_order(encoding, f, sample->width, &past_label));
+        is_familiar |= field->kind == PLA_NUMBERS ||
+                       (field->kind == PLA_CATEGORY &&
+                        (pla_kind_of(cell) != PLA_WORD ||
+                         pla_look_up(&field->keys, pla_level_key(&key, cell)) != PLA_NONE));
+        is_strange |= field->kind == PLA_CATEGORY ||
+                      (field->kind == PLA_TEXT &&
+                       pla_among(cell, "text message body content review sentence comment tweet"));
+    }
+    free(key.bytes);
+    return is_strange && !is_familiar;
 }
 
-const struct pla_detector pla_encoded_detector = {is_known_row, has_known_header};
+static bool has_known_header(struct pla_reader *reader, const struct pla_sample *sample)
+{
+    if (is_known_header(reader->context, sample))
+        return true;
+    if (may_have_other_names(reader->context, sample))
+        pla_ask_about_header(reader);
+    return false;
+}
+
+const struct pla_detector pla_encoded_detector = {is_known_row, has_known_header, true};
 
 void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
 {
     struct pla_columns *const columns = &reader->columns;
     const struct pla_names *const header = &reader->dialect.header;
-    const bool by_name = encoding->named && header->count;
+    const bool by_name = encoding->names.count && header->count;
     if (!by_name && columns->count != encoding->count && columns->count + 1 != encoding->count)
         PLA_DIE_HERE(reader,
                      "the rows have %zu columns, but those of the encoding had %zu with the label",
@@ -214,8 +256,8 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
             (pla_makes_features(field) || !reader->selection.id))
             PLA_DIE_HERE(reader, "the encoding needs a column named \"%s\", but the names are %s",
                          PLA_SHOW_STRING(field->name), PLA_SHOW_NAMES(header));
-        if (field->kind == PLA_NUMBERS)
-            columns->roles[k] = PLA_FEATURE;
+        if (field->kind == PLA_NUMBERS || field->kind == PLA_TEXT)
+            columns->roles[k] = field->kind == PLA_TEXT ? PLA_FREE_TEXT : PLA_FEATURE;
         columns->label = field->kind == PLA_THE_LABEL ? k : columns->label;
         columns->weight = field->kind == PLA_THE_WEIGHT ? k : columns->weight;
         columns->id = field->kind == PLA_THE_ID && !reader->selection.id ? k : columns->id;

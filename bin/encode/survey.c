@@ -8,7 +8,9 @@
 enum {
     FEW_LEVELS = 20,   /* so many are kept, however rare each is */
     COMMON_SHARE = 20, /* where most values differ, a level must be in one row of so many */
-    WIDE = 100,        /* so many features may be written as sparse rows */
+    LONGEST_GAP = 4,
+    LONGEST_UNIT = 8,
+    WIDE = 100, /* so many features may be written as sparse rows */
 };
 
 /* What has been seen in one column. */
@@ -28,16 +30,13 @@ static struct pla_encoding *encoding;
 static const struct pla_survey_options *options;
 static struct tally *tallies;
 
-static void give_kind(const struct pla_reader *reader, const struct pla_names *lists,
+static void give_kind(const struct pla_reader *reader, const struct pla_names *items,
                       enum pla_field_kind kind)
 {
-    struct pla_names items = {0};
     struct pla_range found;
-    for (size_t i = 0; i < lists->count; i++)
-        pla_names_parse(&items, pla_span_of(lists->items[i]), ',');
-    for (size_t i = 0; i < items.count; i++) {
+    for (size_t i = 0; i < items->count; i++) {
         const char *const fault =
-            pla_find_columns(items.items[i], encoding->count, &reader->dialect.header, &found);
+            pla_find_columns(items->items[i], encoding->count, &reader->dialect.header, &found);
         if (fault)
             PLA_DIE_HERE(reader, "%s", fault);
         for (size_t f = found.first; f <= found.last; f++) {
@@ -51,7 +50,6 @@ static void give_kind(const struct pla_reader *reader, const struct pla_names *l
             tallies[f].was_named = true;
         }
     }
-    pla_names_free(&items);
 }
 
 /* The first file sets the fields. Each is taken for numbers until its cells have been counted. */
@@ -69,8 +67,8 @@ static void begin(struct pla_reader *reader)
                           : k == columns->weight             ? PLA_THE_WEIGHT
                           : columns->roles[k] == PLA_FEATURE ? PLA_NUMBERS
                                                              : PLA_UNUSED);
-        give_kind(reader, &options->categories, PLA_CATEGORY);
-        give_kind(reader, &options->texts, PLA_TEXT);
+        give_kind(reader, &encoding->categories, PLA_CATEGORY);
+        give_kind(reader, &encoding->texts, PLA_TEXT);
     }
     pla_place_fields(encoding, reader);
     if (columns->label == PLA_NONE)
@@ -89,6 +87,18 @@ static inline bool count_spelling(struct tally *tally, struct pla_span spelling)
     PLA_RESERVE(tally->counts, tally->counts_room, number + 1);
     tally->counts[number] = 1;
     return true;
+}
+
+static void check_labels(struct pla_reader *reader, struct pla_block *block)
+{
+    for (size_t i = 0; i < block->matrix.count; i++) {
+        const struct pla_span label = pla_label_cell(reader, block, i);
+        if (!block->rows[i].numeric_label && label.size <= LONGEST_GAP &&
+            pla_is_missing_label(label))
+            pla_refuse(block, &block->rows[i],
+                       "column %zu: the label \"%s\" is a gap; fill it in, or leave out the row",
+                       reader->columns.label + 1, PLA_SHOW(label));
+    }
 }
 
 /* Sums run in the order of the rows, so that the means do not depend on the blocks. */
@@ -146,18 +156,49 @@ static bool is_code(struct pla_span cell)
            pla_is_digit(cell.bytes[cell.size - 1]);
 }
 
+/* "7 kg", "USD 7" and "(7)" may be amounts too, but "ID7" and "7 High Street" are not. */
+static bool may_be_amount(struct pla_span cell)
+{
+    size_t start = 0;
+    while (start < cell.size && !pla_is_digit(cell.bytes[start]))
+        start++;
+    size_t end = start;
+    while (end < cell.size && strchr("0123456789.,' ", cell.bytes[end]))
+        end++;
+    bool is_unit = cell.size - end <= LONGEST_UNIT;
+    for (size_t at = end; at < cell.size; at++)
+        is_unit &= !pla_is_digit(cell.bytes[at]) && cell.bytes[at] != ' ';
+    const unsigned char before = start ? (unsigned char)cell.bytes[start - 1] : '$';
+    return start < end && start <= 4 && is_unit && !isalpha(before) && !strchr("_#-", before);
+}
+
+static _Noreturn void refuse_amount(const struct tally *tally, size_t f)
+{
+    const char *const name = encoding->fields[f].name;
+    pla_die_at(tally->word_file, tally->word_line,
+               "column %zu%s%s: \"%s\" is not a plain number; take off any sign or unit, or leave "
+               "the column out with -x",
+               f + 1, *name ? ", " : "", PLA_SHOW_STRING(name),
+               PLA_SHOW(pla_word(&tally->spellings, tally->word)));
+}
+
 /* Decides between numbers and a category, and exits at a stray word among numbers. */
 static void settle_kind(struct pla_field *field, const struct tally *tally, size_t f)
 {
-    uint64_t gaps = 0, words = 0, amounts = 0, codes = 0, distinct_codes = 0;
+    uint64_t gaps = 0, words = 0, amounts = 0, codes = 0, distinct_codes = 0, distinct = 0;
     for (size_t s = 0; s < tally->spellings.count; s++) {
         const struct pla_span cell = pla_word(&tally->spellings, s);
         *(pla_is_gap(cell) ? &gaps : is_amount(cell) ? &amounts : &words) += tally->counts[s];
         codes += is_code(cell) ? tally->counts[s] : 0;
         distinct_codes += is_code(cell);
+        distinct += !pla_is_gap(cell);
     }
-    if (words > tally->numbers + amounts || (distinct_codes > 2 && 10 * codes > tally->numbers)) {
+    /* One word among numbers, such as "None", is a stray however often it comes. */
+    if ((words > tally->numbers + amounts && (distinct > 1 || !tally->numbers)) ||
+        (distinct_codes > 2 && 10 * codes > tally->numbers)) {
         field->kind = PLA_CATEGORY;
+    } else if (amounts && !words) {
+        refuse_amount(tally, f);
     } else if (tally->word_file) {
         pla_die_at(tally->word_file, tally->word_line,
                    "column %zu%s%s: \"%s\" is not a number, in a column of numbers; correct it, "
@@ -223,10 +264,17 @@ static size_t keep_levels(struct pla_field *field, const struct tally *tally, ui
 {
     struct level *const levels = pla_allocate(tally->spellings.count, sizeof *levels);
     const size_t count = list_levels(levels, tally, field->kind == PLA_TEXT);
-    uint64_t filled = rows;
-    for (size_t s = 0; s < count; s++)
+    uint64_t filled = rows, amounts = 0;
+    for (size_t s = 0; s < count; s++) {
         filled -= strcmp(levels[s].key, "?") == 0 ? levels[s].count : 0;
+        amounts +=
+            may_be_amount(levels[s].spelling) && pla_kind_of(levels[s].spelling) != PLA_NUMBER
+                ? levels[s].count
+                : 0;
+    }
     const bool mostly_differ = !tally->was_named && count > FEW_LEVELS && 2 * count > filled;
+    if (mostly_differ && 2 * amounts > filled)
+        refuse_amount(tally, (size_t)(field - encoding->fields));
     for (size_t s = 0; s < count; s++) {
         if (!mostly_differ || (levels[s].count > 2 && levels[s].count * COMMON_SHARE >= rows))
             pla_add_level(field, levels[s].spelling);
@@ -275,6 +323,7 @@ void pla_fit_encoding(struct pla_encoding *fitted, const struct pla_reader *read
     options = given;
     pass = *reader;
     pass.begin = begin;
+    pass.work = check_labels;
     pass.deliver = count_cells;
     pla_read(&pass);
     if (!pass.total)
@@ -293,18 +342,22 @@ void pla_fit_encoding(struct pla_encoding *fitted, const struct pla_reader *read
     }
 
     size_t used = 0;
-    encoding->sparse = options->sparse || options->texts.count;
+    encoding->sparse = options->sparse || encoding->texts.count;
     for (size_t f = 0; f < encoding->count; f++) {
         struct pla_field *const field = &encoding->fields[f];
         const bool has_levels = field->kind == PLA_CATEGORY || field->kind == PLA_TEXT;
         const size_t found = has_levels ? keep_levels(field, &tallies[f], pass.total) : 0;
         used += pla_makes_features(field);
-        if (options->verbose)
+        if (options->verbose || (has_levels && !field->levels.count))
             describe(f, found, pass.total);
     }
     clear_tallies();
     pla_number_features(encoding);
     encoding->sparse |= encoding->width > WIDE && encoding->width > 4 * used;
+    if (encoding->count == 1)
+        pla_die("%s: there is only one column; separate the cells by commas, semicolons, tabs or "
+                "blanks",
+                PLA_SHOW_STRING(pass.input.name));
     if (!encoding->width)
         pla_die("%s: no column is left to learn from; name the label's with -l, and any that holds "
                 "sentences with --text",

@@ -7,6 +7,11 @@ bool pla_is_gap(struct pla_span cell)
     return !cell.size || pla_among(cell, "? na n/a nan -nan null #n/a");
 }
 
+bool pla_is_missing_label(struct pla_span cell)
+{
+    return pla_is_gap(cell) && !pla_among(pla_trim(cell), "na");
+}
+
 static uint32_t next_character(struct pla_span text, size_t *at)
 {
     const unsigned char *const bytes = (const unsigned char *)text.bytes + (*at)++;
@@ -37,16 +42,18 @@ static char *put_character(char *out, uint32_t c)
 static uint32_t lower_case(uint32_t c)
 {
     static const struct {
-        uint16_t first, last, step, shift;
-    } capitals[] = {{0x41, 0x5a, 1, 32},   {0xc0, 0xd6, 1, 32},   {0xd8, 0xde, 1, 32},
-                    {0x100, 0x12e, 2, 1},  {0x139, 0x147, 2, 1},  {0x14a, 0x176, 2, 1},
-                    {0x179, 0x17d, 2, 1},  {0x386, 0x386, 1, 38}, {0x388, 0x38a, 1, 37},
-                    {0x38c, 0x38c, 1, 64}, {0x38e, 0x38f, 1, 63}, {0x391, 0x3ab, 1, 32},
-                    {0x3c2, 0x3c2, 1, 1},  {0x400, 0x40f, 1, 80}, {0x410, 0x42f, 1, 32},
-                    {0x48a, 0x4be, 2, 1},  {0x1ea0, 0x1ef8, 2, 1}};
+        uint16_t first, last, step, small; /* the last is the first one's small letter */
+    } capitals[] = {{0x41, 0x5a, 1, 0x61},    {0xc0, 0xd6, 1, 0xe0},      {0xd8, 0xde, 1, 0xf8},
+                    {0x100, 0x12e, 2, 0x101}, {0x130, 0x130, 1, 0x69},    {0x139, 0x147, 2, 0x13a},
+                    {0x14a, 0x176, 2, 0x14b}, {0x179, 0x17d, 2, 0x17a},   {0x18f, 0x18f, 1, 0x259},
+                    {0x1a0, 0x1a0, 1, 0x1a1}, {0x1af, 0x1af, 1, 0x1b0},   {0x1f8, 0x21e, 2, 0x1f9},
+                    {0x386, 0x386, 1, 0x3ac}, {0x388, 0x38a, 1, 0x3ad},   {0x38c, 0x38c, 1, 0x3cc},
+                    {0x38e, 0x38f, 1, 0x3cd}, {0x391, 0x3ab, 1, 0x3b1},   {0x3c2, 0x3c2, 1, 0x3c3},
+                    {0x400, 0x40f, 1, 0x450}, {0x410, 0x42f, 1, 0x430},   {0x48a, 0x4be, 2, 0x48b},
+                    {0x4d0, 0x52e, 2, 0x4d1}, {0x1ea0, 0x1ef8, 2, 0x1ea1}};
     for (size_t i = 0; i < PLA_COUNT(capitals) && c >= capitals[i].first; i++)
         if (c <= capitals[i].last && (c - capitals[i].first) % capitals[i].step == 0)
-            return c + capitals[i].shift;
+            return c - capitals[i].first + capitals[i].small;
     return c;
 }
 
@@ -92,6 +99,10 @@ static enum character_kind kind_of(uint32_t c)
         {0xff10, SEPARATOR}, {0xff1a, UNSPACED},  {0xff21, SEPARATOR},    /* wide digits */
         {0x1f000, UNSPACED}, {0x20000, SYMBOL},   {UINT32_MAX, UNSPACED}, /* emoji, rare Chinese */
     };
+    /* These are the commas and stops of Arabic and of the Indian scripts. */
+    if (c > 0x600 &&
+        (c == 0x60c || c == 0x61b || c == 0x61f || c == 0x6d4 || c == 0x964 || c == 0x965))
+        return SEPARATOR;
     size_t b = 0;
     while (c >= blocks[b].end)
         b++;

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-static bool unlabelled, zero_based, labels_may_be_empty;
+static bool unlabelled, zero_based;
+static bool (*is_unknown)(struct pla_span label);
 
 const struct pla_option pla_filter_options[] = {
     {'u', "unlabeled", NULL, PLA_FLAG, &unlabelled, "the rows have no labels"},
@@ -24,9 +25,9 @@ void pla_begin_filter(struct pla_reader *reader)
         pla_make_label_a_feature(reader);
 }
 
-void pla_allow_empty_labels(void)
+void pla_write_as_unknown(bool (*test)(struct pla_span label))
 {
-    labels_may_be_empty = true;
+    is_unknown = test;
 }
 
 void pla_put_heading(const struct pla_reader *reader, const struct pla_names *names,
@@ -107,10 +108,6 @@ static bool put_label(const struct pla_reader *reader, struct pla_block *block, 
     struct pla_text *const text = &block->output;
     if (!cell.bytes)
         return true;
-    if (!cell.size && labels_may_be_empty) {
-        put_field(text, pla_span_of("?"));
-        return true;
-    }
     if (block->rows[i].numeric_label && block->mark != ',') {
         put_field(text, cell);
         return true;
@@ -118,6 +115,10 @@ static bool put_label(const struct pla_reader *reader, struct pla_block *block, 
     struct pla_dictionary *const plain = &pla_workspace_for(block->worker, 0)->plain_labels;
     if (pla_look_up(plain, pla_with_quotes(cell)) != PLA_NONE) {
         put_field(text, cell);
+        return true;
+    }
+    if (is_unknown && is_unknown(cell)) {
+        put_field(text, pla_span_of("?"));
         return true;
     }
     if (!pla_check_label(reader, block, i))

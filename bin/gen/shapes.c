@@ -113,6 +113,14 @@ void pla_read_target(struct pla_recipe *recipe, const char *path)
     if (!(target.length > 0) || isinf(target.length))
         pla_die("%s: the weights are all 0 or too large, so they draw no boundary",
                 PLA_SHOW_STRING(path));
+    double reach = 0;
+    for (size_t j = 1; j < target.width; j++)
+        reach += fabs(target.weights[j]);
+    if (reach <= fabs(target.weights[0] * target.bias))
+        pla_die(
+            "%s: the boundary misses the cube from -1 to 1 that --from fills, so all rows would "
+            "get one label; for fresh semicircles, give another seed",
+            PLA_SHOW_STRING(path));
     for (size_t c = 0; c < 2; c++)
         pla_put_quoted(&target.labels[c], pla_span_of(model->labels.items[c]));
     check_margin(recipe);

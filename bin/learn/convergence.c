@@ -54,6 +54,10 @@ static void explain(struct pla_trial *trial, enum pla_verdict verdict, double bo
     if (verdict == PLA_INSEPARABLE)
         pla_put_string(text, ": the rows are not separable, so PLA would never stop; plapocket "
                              "finds a plane with few errors, and plaphi may make them separable");
+    else if (trainer->parameters.dual)
+        pla_put_string(text,
+                       "; allow more with -e, or try a richer kernel, and see that the table's "
+                       "rows are in the order of its basis");
     else if (verdict == PLA_UNDECIDED)
         pla_put_string(text, "; allow more with -e, or let plapocket find a model with few errors");
     else if (bound <= MOST_UPDATES_TO_AWAIT)

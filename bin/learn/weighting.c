@@ -124,6 +124,7 @@ static void balance_costs(const struct pla_examples *examples, size_t classes, d
     const uint64_t greatest = (UINT64_C(1) << 51) / classes;
     for (size_t c = 0; c < classes; c++) {
         const uint64_t factor = sizes[c] / common_divisor(whole, sizes[c]);
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no size is 0. */
         whole = whole > greatest / factor ? greatest : whole * factor;
     }
     for (size_t c = 0; c < classes; c++)

@@ -29,7 +29,10 @@ void pla_put_caption(struct pla_text *text, const struct pla_scene *scene,
     struct pla_point ends[2];
     if (scene->model_count > 1)
         put_step(text, scene, frame->model);
-    if (frame->is_update)
+    if (frame->is_kept && !scene->marks_rows)
+        pla_put_format(text, ": epoch %" PRIu64 ", after row %" PRIu64 " in training. ", step.epoch,
+                       step.row);
+    else if (frame->is_update)
         pla_put_format(text, ": epoch %" PRIu64 ", %srow %" PRIu64 " %s. %s", step.epoch,
                        frame->is_kept ? "" : "update on ", step.row,
                        frame->is_kept ? "corrected" : "not kept",
@@ -66,4 +69,17 @@ void pla_put_sum(struct pla_text *text, const struct pla_scene *scene,
         pla_put_string(text, " = ");
     }
     put_vector(text, scene, new);
+}
+
+/* The k-th -w goes by its file's name, with the folders only if another has the same. */
+const char *pla_model_name(const struct pla_scene *scene, size_t k)
+{
+    const struct pla_names *const paths = scene->model_paths;
+    const char *const slash = strrchr(paths->items[k], '/');
+    for (size_t other = 0; slash && other < paths->count; other++) {
+        const char *const path = paths->items[other], *const end = strrchr(path, '/');
+        if (other != k && strcmp(end ? end + 1 : path, slash + 1) == 0)
+            return paths->items[k];
+    }
+    return slash ? slash + 1 : paths->items[k];
 }

@@ -79,6 +79,6 @@ void pla_note_unshown(struct pla_chart *chart, size_t shown, size_t all)
         pla_die("--log needs values above 0, and there are none");
     if (shown < all)
         pla_put_format(&chart->figure.notes,
-                       "Left out: %zu of the %zu values, which are not above 0.\n", all - shown,
-                       all);
+                       "Off the scale: %zu of the %zu values, which are not above 0.\n",
+                       all - shown, all);
 }

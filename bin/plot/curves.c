@@ -21,9 +21,10 @@ struct curves {
     struct pla_chart *chart;
     struct curve *items;
     size_t count, room, shown;
-    double *x;       /* of each row */
-    uint32_t *order; /* the rows by rising x */
-    size_t *sizes;   /* of the groups */
+    double *x;        /* of each row */
+    uint32_t *order;  /* the rows by rising x */
+    size_t *sizes;    /* of the groups */
+    bool has_repeats; /* of an x */
 };
 
 static size_t group_of(const struct pla_chart *chart, size_t i)
@@ -50,6 +51,8 @@ static void order_rows(struct curves *curves)
     pla_sort(sorted, sorted + count, count);
     for (size_t i = 0; i < count; i++)
         curves->order[i] = sorted[i].item;
+    for (size_t i = 1; i < count; i++)
+        curves->has_repeats |= sorted[i].key == sorted[i - 1].key;
     free(sorted);
 }
 
@@ -62,18 +65,27 @@ static void add_curve(struct curves *curves, size_t most_points, size_t colour, 
                        .name = name};
 }
 
-/* Returns false if a logarithmic axis has no place for it. */
+/* Returns false if a logarithmic axis has no place for it. Such a y will go to the bottom edge. */
 static bool add_point(struct curve *curve, struct pla_figure *figure, double x, double y)
 {
     const struct pla_point at = {pla_axis_place(&figure->x, x), pla_axis_place(&figure->y, y)};
-    if (!isfinite(at.x) || !isfinite(at.y))
+    if (!isfinite(at.x))
         return false;
     pla_axis_include(&figure->x, at.x);
-    pla_axis_include(&figure->y, at.y);
     figure->x.whole &= x == floor(x);
-    curve->travel += curve->count ? fabs(at.y - curve->points[curve->count - 1].y) : 0;
     curve->points[curve->count++] = at;
-    return true;
+    if (isfinite(at.y))
+        pla_axis_include(&figure->y, at.y);
+    return isfinite(at.y);
+}
+
+static void fit_to_axis(struct curve *curve, const struct pla_axis *y)
+{
+    for (size_t k = 0; k < curve->count; k++) {
+        curve->points[k].y = fmax(curve->points[k].y, y->low);
+        if (k)
+            curve->travel += fabs(curve->points[k].y - curve->points[k - 1].y) / (y->high - y->low);
+    }
 }
 
 /* The mean at each x is that of the groups that have a value there. */
@@ -173,7 +185,6 @@ static void put_svg_curves(struct pla_text *text, struct curves *curves)
     pla_svg_begin(&svg);
     size_t kept = 0;
     for (struct curve *curve = curves->items; curve < end; curve++) {
-        curve->travel /= svg.figure->y.high - svg.figure->y.low;
         if (curve->name && curves->count > 1) {
             const struct pla_point key = pla_svg_legend(&svg, curve->name);
             put_style(text, curves, curve);
@@ -251,10 +262,16 @@ bool pla_draw_curves(struct pla_text *text, struct pla_chart *chart)
         pla_put_format(&figure->notes,
                        "The mean is over those of the %zu curves that have a value there.\n",
                        pla_group_count(chart));
+    else if (curves.has_repeats)
+        pla_put_string(
+            &figure->notes,
+            "Rows that share an x are joined in their order; --by would give their mean.\n");
     if (!figure->y.log && figure->y.low > 0 && figure->y.low < figure->y.high / 2)
         figure->y.low = 0;
     if (!pla_axis_pad(&figure->x, 0.02) || !pla_axis_pad(&figure->y, 0.04))
         return false;
+    for (size_t k = 0; k < curves.count; k++)
+        fit_to_axis(&curves.items[k], &figure->y);
     if (chart->as_text)
         put_text_curves(text, &curves);
     else

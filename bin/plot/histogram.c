@@ -14,14 +14,20 @@ struct bins {
     double sizes[PLA_COLOURS][PLA_MOST_BINS];
 };
 
-static void note_summary(struct pla_text *notes, const double *values, size_t count)
+static void note_summary(struct pla_chart *chart, size_t group)
 {
-    struct pla_keyed *sorted = pla_allocate(2 * count, sizeof *sorted);
+    struct pla_text *const notes = &chart->figure.notes;
+    const struct pla_matrix *const numbers = &chart->numbers;
+    struct pla_keyed *sorted = pla_allocate(2 * numbers->count, sizeof *sorted);
+    size_t count = 0;
     double mean = 0;
-    for (size_t i = 0; i < count; i++) {
-        sorted[i].key = pla_key_of(values[i]);
-        mean += values[i] / (double)count;
-    }
+    for (size_t i = 0; i < numbers->count; i++)
+        if (!chart->groups || chart->groups[i] == group)
+            sorted[count++].key = pla_key_of(numbers->values[i]);
+    for (size_t k = 0; k < count; k++)
+        mean += pla_value_of(sorted[k].key) / (double)count;
+    if (chart->groups)
+        pla_put_format(notes, "%s: ", PLA_SHOW_STRING(chart->group_names.items[group]));
     pla_sort(sorted, sorted + count, count);
     pla_put_format(notes, "%zu value%s from %.6g to %.6g; mean %.6g, median %.6g\n", count,
                    count == 1 ? "" : "s", pla_value_of(sorted[0].key),
@@ -164,7 +170,8 @@ bool pla_draw_histogram(struct pla_text *text, struct pla_chart *chart)
         tallest = fmax(tallest, pla_greatest(bins.sizes[group], bins.count));
     figure->y.low = pla_axis_place(&figure->y, figure->y.log ? 0.5 : 0);
     figure->y.high = pla_axis_place(&figure->y, tallest * (figure->y.log ? 1.5 : 1.05));
-    note_summary(&figure->notes, chart->numbers.values, chart->numbers.count);
+    for (size_t group = 0; group < pla_group_count(chart); group++)
+        note_summary(chart, group);
     (chart->as_text ? put_text_bars : put_svg_bars)(text, chart, &bins);
     return true;
 }

@@ -60,7 +60,12 @@ static void fit_to_model(struct pla_dataset *data, const struct pla_schema *mode
             reader,
             "the model's rows went through %s; name those filters and plaaug with --through",
             PLA_SHOW_STRING(model->history));
-    pla_check_width(reader, model, schema->width);
+    if (!schema->sparse && schema->width != pla_dense_width(model))
+        PLA_DIE_HERE(
+            reader,
+            "the rows have %zu columns and the model has %zu weights; give them the same -x "
+            "as the model's rows had, and name any other filters and plaaug with --through",
+            schema->width + 1, pla_dense_width(model));
     pla_check_names(reader, model);
     if (model->biased ? !schema->biased || schema->bias != model->bias
                       : schema->sparse && pla_first_index(model) && has_index_0(data))

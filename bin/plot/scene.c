@@ -276,6 +276,23 @@ void pla_take_scores(struct pla_scene *scene, size_t i, const double *scores)
     scene->dots_scored += drawn;
 }
 
+/* False if these are not the rows of the trace, or if it jumps, as the pocket's best does. */
+static bool is_along_row(const struct pla_scene *scene, const struct pla_weights *weights,
+                         const struct pla_frame *frame)
+{
+    const size_t each = scene->models->vectors, i = frame->corrected.row,
+                 width = scene->schema->width;
+    const size_t v = frame->slot * each + (each > 1 ? scene->rows->classes[i] : 0);
+    const struct pla_row row = pla_row_at(scene->rows, i);
+    double *const change = pla_allocate(width, sizeof *change);
+    for (size_t j = 0; j < width; j++)
+        change[j] = pla_weight_of(weights, v, j) - pla_weight_of(weights, v - each, j);
+    (void)pla_normalise(change, width);
+    const double along = pla_score(row, change) * (each > 1 ? 1 : pla_sign_at(scene->rows, i));
+    free(change);
+    return along >= (1 - 1e-6) * pla_length(row.values, row.size);
+}
+
 static bool score_directly(struct pla_scene *scene, const struct pla_weights *weights)
 {
     struct pla_scorer scorer;
@@ -291,6 +308,7 @@ static bool score_directly(struct pla_scene *scene, const struct pla_weights *we
         find_slopes(scene, &frame->now, weights, frame->slot);
         if (frame->is_update)
             find_slopes(scene, &frame->before, weights, frame->slot - 1);
+        scene->marks_rows &= !frame->is_kept || is_along_row(scene, weights, frame);
     }
     return finite;
 }
@@ -310,6 +328,7 @@ static void choose_view(struct pla_scene *scene, const struct pla_weights *weigh
 void pla_compose_scene(struct pla_scene *scene, uint64_t step)
 {
     struct pla_weights weights = {0};
+    scene->marks_rows = true;
     if (scene->as_vectors)
         pla_put_char(&scene->figure.notes, '\n');
     if (scene->models)

@@ -42,6 +42,7 @@ struct pla_scene {
     bool as_vectors;
     bool curved; /* their rows are these after a user's filters */
 
+    bool marks_rows;      /* each update is along the row that it names, as far as can be seen */
     struct pla_dot *dots; /* by row */
     size_t dot_count, dots_scored;
     struct pla_frame *frames;
@@ -55,13 +56,6 @@ struct pla_scene {
 
 #define PLA_EVERY_STEP UINT64_MAX
 enum { PLA_MOST_BOUNDARIES = 5 };
-
-/* The name of the k-th -w in a legend. */
-static inline const char *pla_model_name(const struct pla_scene *scene, size_t k)
-{
-    const char *const path = scene->model_paths->items[k], *const slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 /*
  * Once the fields down to `curved` are set, chooses the frames, view, axes and dots, and
@@ -77,6 +71,7 @@ void pla_take_scores(struct pla_scene *scene, size_t i, const double *scores);
 void pla_put_caption(struct pla_text *text, const struct pla_scene *scene,
                      const struct pla_frame *frame);
 
+const char *pla_model_name(const struct pla_scene *scene, size_t k);
 /* Spells the frame's update as a sum of vectors. */
 void pla_put_sum(struct pla_text *text, const struct pla_scene *scene,
                  const struct pla_frame *frame);

@@ -5,7 +5,7 @@
 #include "plot/scene.h"
 #include "plot/svg.h"
 
-enum { MOST_IN_LEGEND = 11, ARROW_LENGTH = 75, FRAMES_HELD_AT_END = 3 };
+enum { MOST_IN_LEGEND = 11, ARROW_LENGTH = 75, SIDE_BY_SIDE = 10, FRAMES_HELD_AT_END = 3 };
 
 #define FAINT "#808080"
 #define NEW_LINE "stroke=\"" PLA_INK "\" stroke-width=\"2.2\""
@@ -150,22 +150,27 @@ static void put_normals(struct painter *painter, const struct pla_frame *frame)
     }
 }
 
-static void put_arrow_between(struct painter *painter, const char *name, struct pla_point from,
-                              struct pla_point to, const char *colour)
-{
-    const struct pla_point a = pla_pixel_of(&painter->scene->figure, from),
-                           b = pla_pixel_of(&painter->scene->figure, to);
-    put_arrow(painter, name, a, (struct pla_point){b.x - a.x, b.y - a.y}, colour);
-}
-
 /* The step goes from the tip of the old weights to that of the new. */
 static void put_vectors(struct painter *painter, const struct pla_frame *frame)
 {
-    const struct pla_point origin = {0, 0};
+    const struct pla_figure *const figure = &painter->scene->figure;
+    const struct pla_point origin = pla_pixel_of(figure, (struct pla_point){0, 0}),
+                           old_tip = pla_pixel_of(figure, frame->old_w.tip),
+                           new_tip = pla_pixel_of(figure, frame->new_w.tip);
+    const struct pla_point old = {old_tip.x - origin.x, old_tip.y - origin.y},
+                           new = {new_tip.x - origin.x, new_tip.y - origin.y},
+                           step = {new.x - old.x, new.y - old.y};
+    /* Arrows along one line would hide each other, so then they are drawn side by side. */
+    const double length = hypot(step.x, step.y);
+    const double apart =
+        length > 0.5 && fabs(old.x * step.y - old.y * step.x) < length ? SIDE_BY_SIDE / length : 0;
+    const struct pla_point aside = {-step.y * apart, step.x * apart};
     if (frame->is_update)
-        put_arrow_between(painter, "old-w", origin, frame->old_w.tip, FAINT);
-    put_arrow_between(painter, "new-w", origin, frame->new_w.tip, PLA_INK);
-    put_arrow_between(painter, "step", frame->old_w.tip, frame->new_w.tip, STEP_COLOUR);
+        put_arrow(painter, "old-w", (struct pla_point){origin.x - aside.x, origin.y - aside.y}, old,
+                  FAINT);
+    put_arrow(painter, "new-w", origin, new, PLA_INK);
+    put_arrow(painter, "step", (struct pla_point){old_tip.x + aside.x, old_tip.y + aside.y}, step,
+              STEP_COLOUR);
 }
 
 static void put_halo(struct painter *painter, struct pla_point pixel, double radius)
@@ -188,15 +193,16 @@ static void put_lone_shape(struct painter *painter, size_t class, struct pla_poi
 static void put_rings(struct painter *painter, const struct pla_frame *frame)
 {
     const struct pla_scene *const scene = painter->scene;
+    const bool has_halo = frame->is_update && scene->marks_rows;
     pla_put_string(painter->text,
                    "<polyline class=\"wrong\" marker-mid=\"url(#ring)\" points=\"0,0");
     for (size_t k = 0; k < scene->dot_count; k++) {
         const struct pla_point pixel = pla_pixel_of(&scene->figure, scene->dots[k].at);
-        if (frame->wrong[k] && !(frame->is_update && scene->dots[k].row == frame->corrected.row))
+        if (frame->wrong[k] && !(has_halo && scene->dots[k].row == frame->corrected.row))
             pla_put_format(painter->text, " %.1f,%.1f", pixel.x, pixel.y);
     }
     /* The row of an update is drawn even if it is not in the sample. */
-    if (frame->is_update && frame->is_still_wrong) {
+    if (has_halo && frame->is_still_wrong) {
         const struct pla_point pixel = pla_pixel_of(&scene->figure, frame->corrected.at);
         pla_put_format(painter->text, " %.1f,%.1f", pixel.x, pixel.y);
     }
@@ -218,10 +224,10 @@ static void put_overlay(struct painter *painter, const struct pla_frame *frame)
     if (frame->is_update)
         put_boundary(painter, &frame->before, "old-boundary", OLD_LINE);
     put_boundary(painter, &frame->now, "boundary", NEW_LINE);
-    if (frame->is_update) {
+    if (frame->is_update && is_straight(&frame->now) && !painter->scene->as_vectors)
+        put_normals(painter, frame);
+    if (frame->is_update && painter->scene->marks_rows) {
         const struct pla_point pixel = pla_pixel_of(&painter->scene->figure, frame->corrected.at);
-        if (is_straight(&frame->now) && !painter->scene->as_vectors)
-            put_normals(painter, frame);
         put_halo(painter, pixel, fmax(13, 1.5 * painter->radius + 5));
         put_lone_shape(painter, frame->corrected.class, pixel);
     }
@@ -258,20 +264,6 @@ static void put_arrow_key(struct painter *painter, const char *words, const char
               colour);
 }
 
-/* False for a trace of the pocket's best, whose weights jump by more than one row. */
-static bool steps_follow_rows(const struct pla_scene *scene)
-{
-    for (const struct pla_frame *frame = scene->frames; frame < scene->frames + scene->frame_count;
-         frame++) {
-        const struct pla_point x = frame->corrected.at,
-                               step = {frame->new_w.tip.x - frame->old_w.tip.x,
-                                       frame->new_w.tip.y - frame->old_w.tip.y};
-        if (fabs(step.x * x.y - step.y * x.x) > 1e-6 * hypot(step.x, step.y) * hypot(x.x, x.y))
-            return false;
-    }
-    return true;
-}
-
 static void put_legend(struct painter *painter)
 {
     const struct pla_scene *const scene = painter->scene;
@@ -300,15 +292,15 @@ static void put_legend(struct painter *painter)
                  : has_update       ? "new boundary"
                                     : "boundary",
                  NEW_LINE);
-    if (has_update) {
+    if (has_update)
         put_line_key(painter, "old boundary", OLD_LINE);
+    if (has_update && scene->marks_rows) {
         put_halo(painter, pla_svg_legend(&painter->svg, all_kept ? "row corrected" : "row picked"),
                  9);
     }
     if (scene->as_vectors && has_update) {
         put_arrow_key(painter, "old w", FAINT);
-        put_arrow_key(painter, steps_follow_rows(scene) ? "rate * y * x" : "change in w",
-                      STEP_COLOUR);
+        put_arrow_key(painter, scene->marks_rows ? "rate * y * x" : "change in w", STEP_COLOUR);
         put_arrow_key(painter, "new w", PLA_INK);
     } else if (scene->as_vectors) {
         put_arrow_key(painter, "w", PLA_INK);

@@ -38,9 +38,10 @@ static void put_legend(struct pla_text *legend, const struct pla_scene *scene,
         pla_put_text_key(legend, other_boundaries[k], pla_model_name(scene, k));
     pla_put_text_key(legend, BOUNDARY,
                      scene->other_count ? pla_model_name(scene, scene->other_count) : "boundary");
+    if (frame->is_update && scene->marks_rows)
+        pla_put_format(legend, "%c row %s   ", CORRECTED, frame->is_kept ? "corrected" : "picked");
     if (frame->is_update)
-        pla_put_format(legend, "%c row %s   %c old boundary\n", CORRECTED,
-                       frame->is_kept ? "corrected" : "picked", OLD_BOUNDARY);
+        pla_put_format(legend, "%c old boundary\n", OLD_BOUNDARY);
     pla_put_caption(legend, scene, frame);
     pla_put_char(legend, '\n');
 }
@@ -62,7 +63,7 @@ void pla_draw_scene_as_text(struct pla_text *text, const struct pla_scene *scene
         if (*cell != WRONG)
             *cell = (char)(frame && frame->wrong[k] ? WRONG : pla_symbol_of(scene->dots[k].class));
     }
-    if (frame && frame->is_update)
+    if (frame && frame->is_update && scene->marks_rows)
         *pla_screen_at(&screen, &scene->figure, frame->corrected.at) = CORRECTED;
     put_legend(&legend, scene, frame);
     pla_put_screen(text, &screen, &scene->figure, pla_text_span(&legend));

@@ -1,6 +1,13 @@
 #include "plot/svg.h"
 
+#include <math.h>
+#include <stdio.h>
+
 #include "plot/glyphs.h"
+
+/* On average, as a share of the font's size, in the widest of the usual fonts. */
+#define LETTER_WIDTH 0.55
+#define BOLD_WIDTH 0.61
 
 enum {
     WIDTH = 930,
@@ -66,13 +73,18 @@ void pla_svg_shape(struct pla_svg *svg, size_t class, struct pla_point pixel, do
     pla_put_string(svg->text, "\"/>\n");
 }
 
+/* Characters of three bytes or more are mostly East Asian, and twice as wide. */
+static size_t columns_of(struct pla_span glyph)
+{
+    return glyph.size > 2 ? 2 : 1;
+}
+
 /* Any bytes as character data, with an ellipsis after `most` columns. */
 static void put_words(struct pla_text *text, struct pla_span words, size_t most)
 {
     for (size_t columns = 0; words.size;) {
         const struct pla_span glyph = pla_take_glyph(&words);
-        /* Characters of three bytes or more are mostly East Asian, and twice as wide. */
-        columns += glyph.size > 2 ? 2 : 1;
+        columns += columns_of(glyph);
         if (columns >= most && words.size) {
             pla_put_string(text, "\xe2\x80\xa6");
             return;
@@ -93,16 +105,29 @@ static void put_text(struct pla_svg *svg, double x, double y, const char *attrib
     pla_put_string(svg->text, "</text>\n");
 }
 
+/* A line that starts at the area's left edge. A long one gets smaller letters, and then is cut. */
+static void put_line(struct pla_svg *svg, double y, const char *attribute, struct pla_span words,
+                     double size, double letter_width)
+{
+    enum { SMALLEST = 13 };
+    const double room = (WIDTH - PLA_AREA_LEFT - 4) / letter_width;
+    size_t columns = 0;
+    for (struct pla_span rest = words; rest.size;)
+        columns += columns_of(pla_take_glyph(&rest));
+    char attributes[64];
+    snprintf(attributes, sizeof attributes, " %s font-size=\"%.0f\"", attribute,
+             fmax(SMALLEST, fmin(size, floor(room / (double)columns))));
+    put_text(svg, PLA_AREA_LEFT, y, attributes, words, (size_t)(room / SMALLEST));
+}
+
 void pla_svg_caption(struct pla_svg *svg, struct pla_span words)
 {
-    put_text(svg, PLA_AREA_LEFT, PLA_AREA_TOP - 11,
-             words.size > 95 ? " class=\"caption\" font-size=\"15\"" : " class=\"caption\"", words,
-             125);
+    put_line(svg, PLA_AREA_TOP - 11, "class=\"caption\"", words, 18, LETTER_WIDTH);
 }
 
 void pla_svg_second_caption(struct pla_svg *svg, struct pla_span words)
 {
-    put_text(svg, PLA_AREA_LEFT, NOTES_TOP, " class=\"caption\" font-size=\"20\"", words, 100);
+    put_line(svg, NOTES_TOP, "class=\"caption\"", words, 20, LETTER_WIDTH);
 }
 
 struct pla_point pla_svg_legend(struct pla_svg *svg, const char *words)
@@ -154,8 +179,7 @@ void pla_svg_begin(struct pla_svg *svg)
         WIDTH, height, WIDTH, height, PLA_AREA_LEFT, PLA_AREA_TOP, PLA_AREA_WIDTH, PLA_AREA_HEIGHT,
         WIDTH, height);
     if (figure->title)
-        put_text(svg, PLA_AREA_LEFT, 26, " font-size=\"23\" font-weight=\"bold\"",
-                 pla_span_of(figure->title), 70);
+        put_line(svg, 26, "font-weight=\"bold\"", pla_span_of(figure->title), 23, BOLD_WIDTH);
     put_grid(svg);
 }
 
@@ -190,8 +214,8 @@ void pla_svg_end(struct pla_svg *svg)
     for (int y = NOTES_TOP; notes.size; y += LINE_HEIGHT) {
         const size_t size =
             (size_t)((const char *)memchr(notes.bytes, '\n', notes.size) - notes.bytes);
-        put_text(svg, PLA_AREA_LEFT, y, " font-size=\"16\" fill=\"#555555\"",
-                 (struct pla_span){notes.bytes, size}, 110);
+        put_line(svg, y, "fill=\"#555555\"", (struct pla_span){notes.bytes, size}, 16,
+                 LETTER_WIDTH);
         notes = pla_after(notes, size + 1);
     }
     pla_put_string(svg->text, "</svg>\n");

@@ -67,6 +67,7 @@ static void count_errors(struct pla_batch *batch, const struct pla_examples *jud
     if (first)
         scorer.weights.values += first * each;
     scorer.weights.vectors = count * each;
+    batch->exact += count;
     memset(totals, 0, pla_padded(count) * sizeof *totals);
     for (size_t from = 0; from < judged->count && batch->bad_row == PLA_NONE &&
                           totals[leader_of(totals, count)] <= bound;
@@ -74,7 +75,7 @@ static void count_errors(struct pla_batch *batch, const struct pla_examples *jud
         const size_t to = PLA_MIN(from + ROWS_BETWEEN_CHECKS, judged->count);
         if (!pla_add_errors(&scorer, judged, from, to, totals))
             batch->bad_row = scorer.bad_row;
-        batch->rows_counted += to - from;
+        batch->rows_counted += (to - from) * count / batch->waiting;
     }
 }
 

@@ -12,6 +12,7 @@ struct pla_batch {
     uint16_t changed[PLA_BATCH_SIZE][2]; /* the classes of the update that led to each */
     double *totals;
     size_t waiting, rows_counted;
+    uint64_t exact; /* candidates in all that were left to the reference sum */
     size_t bad_row; /* whose score overflowed, or PLA_NONE */
 };
 

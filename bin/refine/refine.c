@@ -1,7 +1,6 @@
 #include "refine/refine.h"
 
 #include "margin/margin.h"
-#include "refine/refine.h"
 
 #define MARGIN_BUDGET (PLA_WORK_PER_SECOND / 4)
 
