@@ -45,9 +45,9 @@ static void copy_features(const struct pla_reader *reader, struct pla_block *blo
                           const struct pla_record *row)
 {
     const struct pla_columns *const columns = &reader->columns;
-    for (const struct pla_range *run = columns->runs; run < columns->runs + columns->run_count;
-         run++)
-        pla_copy_numbers(block, row, row->first + run->first, row->first + run->last);
+    for (size_t r = 0; r < columns->run_count; r++)
+        pla_copy_numbers(block, row, row->first + columns->runs[r].first,
+                         row->first + columns->runs[r].last);
 }
 
 static void copy_pairs(const struct pla_reader *reader, struct pla_block *block,

@@ -87,10 +87,12 @@ static _Noreturn void refute(void)
     for (size_t k = 0; k < found.witness_count; k++)
         put_written_row(&pla_stdout.text, found.witnesses[k]);
     pla_flush(&pla_stdout);
-    pla_say("not separable: no plane separates the %zu row%s written; plapocket finds one with few "
-            "errors%s",
-            found.witness_count, found.witness_count == 1 ? "" : "s",
-            data.reader.schema.biased ? "" : "; the rows have no bias column, which plaaug adds");
+    pla_say(
+        "not separable: no plane separates the %zu row%s written%s; plapocket finds one with few "
+        "errors%s",
+        found.witness_count, found.witness_count == 1 ? "" : "s",
+        found.within_rounding ? ", but for rounding in a column that depends on others" : "",
+        data.reader.schema.biased ? "" : "; the rows have no bias column, which plaaug adds");
     pla_exit(PLA_EXIT_NO);
 }
 

@@ -68,6 +68,16 @@ fewest_errors() {
     exits 3 'not separable' plamargin clash
 }
 
+@test "a column that is the sum of others changes no verdict, even once it is scaled" {
+    for seed in $(seq 12); do
+        random_rows "$seed" 60 4 2 ties 0.4 | awk '{ print $1 + $2, $3 - $4, $0 }' >data
+        plaaug -x 1,2 data | exits 3 'not separable' plamargin
+        plascale --save s data | plaaug | exits 3 'not separable' plamargin
+        random_rows "$seed" 60 4 2 reals 0 | awk '{ printf "%.17g %s\n", $1 + $2, $0 }' | plascale --save s | plaaug >rows
+        plamargin rows | plaerr - rows | is 0
+    done
+}
+
 @test "what double precision cannot settle is undecided, never a guess" {
     table '1 -1 / 1.0000000000000002 1 / 1.0000000000000004 1' | plaaug >rows
     refuses undecided plamargin rows

@@ -70,17 +70,21 @@ static bool is_a_name(const char *item)
     return item && !pla_parse_range(item, &range);
 }
 
+static bool has_a_name(const struct pla_names *items)
+{
+    bool found = false;
+    for (size_t i = 0; i < items->count; i++)
+        found |= is_a_name(items->items[i]);
+    return found;
+}
+
 static bool is_header_of_words(struct pla_reader *reader, const struct pla_sample *sample)
 {
     const struct pla_selection *const selection = &reader->selection;
     const struct pla_encoding *const encoding = reader->context;
-    bool is_named =
-        is_a_name(selection->label) || is_a_name(selection->id) || is_a_name(selection->weight);
-    const struct pla_names *const lists[] = {&selection->excluded, &encoding->categories,
-                                             &encoding->texts};
-    for (size_t l = 0; l < PLA_COUNT(lists); l++)
-        for (size_t i = 0; i < lists[l]->count; i++)
-            is_named |= is_a_name(lists[l]->items[i]);
+    const bool is_named = is_a_name(selection->label) || is_a_name(selection->id) ||
+                          is_a_name(selection->weight) || has_a_name(&selection->excluded) ||
+                          has_a_name(&encoding->categories) || has_a_name(&encoding->texts);
     struct evidence evidence = {0};
     for (size_t k = 0; k < sample->width; k++)
         weigh_column(&evidence, sample, k, k == reader->columns.label);
@@ -105,7 +109,7 @@ static bool is_numeric_row(const struct pla_reader *reader, const struct pla_sam
     refuse_sparse(reader, sample);
     /* "36 months,A,paid" is not a number and a label. */
     return reader->columns.features && pla_numeric_detector.is_row(reader, sample) &&
-           (sample->separator != PLA_BLANKS || pla_quote_of(label) ||
+           (sample->separator != PLA_BLANKS || !label.size || pla_quote_of(label) ||
             !(pla_holds(label, ',') || pla_holds(label, ';')));
 }
 

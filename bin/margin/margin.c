@@ -54,12 +54,12 @@ static bool find_violated(struct search *search, uint32_t *worst)
     bool found = false;
     for (size_t seen = 0; seen < search->count && (!found || seen < ROWS_PRICED_AT_ONCE); seen++) {
         const size_t i = pla_listed(search->list, search->next_priced);
-        const double lead = margin_of(search, i);
+        const double own = margin_of(search, i);
         search->next_priced =
             search->next_priced + 1 == search->count ? 0 : search->next_priced + 1;
         search->basis.work += (double)pla_row_at(search->rows, i).size + 4;
-        if (lead < least && !search->is_active[i]) {
-            least = lead;
+        if (own < least && !search->is_active[i]) {
+            least = own;
             *worst = (uint32_t)i;
             found = true;
         }
@@ -118,7 +118,8 @@ static bool try_proof(struct search *search, uint32_t violated, double noise)
     }
     result->witnesses[count++] = violated;
     qsort(result->witnesses, count, sizeof *result->witnesses, by_row);
-    if (!pla_prove_inseparable(search->rows, result->witnesses, count, &search->basis.work))
+    if (!pla_prove_inseparable(search->rows, result->witnesses, count, !result->within_rounding,
+                               &search->basis.work))
         return false;
     result->verdict = PLA_INSEPARABLE;
     result->witness_count = count;
@@ -215,10 +216,10 @@ static void check_plane(struct search *search, bool optimal)
     for (size_t k = 0; k < search->count; k++) {
         const size_t i = pla_listed(search->list, k);
         const struct pla_row row = pla_row_at(search->rows, i);
-        const double lead = margin_of(search, i);
-        if (!(lead > 0) || !pla_is_clear(row, search->weights, 0))
+        const double own = margin_of(search, i);
+        if (!(own > 0) || !pla_is_clear(row, search->weights, 0))
             return;
-        margin = fmin(margin, lead);
+        margin = fmin(margin, own);
         radius = fmax(radius, pla_length(row.values, row.size));
     }
     result->verdict = PLA_SEPARABLE;
@@ -257,6 +258,19 @@ static double attempt(struct search search, bool true_shape)
     return search.basis.work;
 }
 
+/* False if a column's values differ so little that their differences could pass for rounding. */
+static bool columns_vary(const struct pla_matrix *rows)
+{
+    struct pla_column_moments *const moments = pla_moments_of(rows);
+    bool vary = true;
+    for (const struct pla_column_moments *column = moments; column < moments + rows->width;
+         column++)
+        vary &= pla_is_constant(column) ||
+                column->greatest - column->least > 1e-3 * fabs(column->least);
+    free(moments);
+    return vary;
+}
+
 static void find_exactly(struct pla_separation *result, const struct pla_matrix *rows,
                          const uint32_t *list, size_t count, size_t free_bias, double budget)
 {
@@ -292,6 +306,11 @@ static void find_exactly(struct pla_separation *result, const struct pla_matrix 
     if (result->verdict == PLA_UNDECIDED && !result->out_of_work) {
         for (size_t j = 0; j < width; j++)
             factors[j] = pla_factor_for(sizes[j]);
+        search.budget -= attempt(search, false);
+    }
+    /* Scaling leaves a column that was the sum of others only nearly so. */
+    if (result->verdict == PLA_UNDECIDED && !result->out_of_work && columns_vary(rows)) {
+        result->within_rounding = true;
         attempt(search, false);
     }
     free(sizes);

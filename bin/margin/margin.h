@@ -21,6 +21,7 @@ struct pla_separation {
     /* If inseparable: at most width + 1 rows, in order. */
     uint32_t *witnesses;
     size_t witness_count;
+    bool within_rounding; /* they show it only if a column that nearly depends on others does so */
 };
 
 /* Of the listed rows, or with no list of the first `count`. */

@@ -233,14 +233,14 @@ static bool is_singular(const struct system *system, uint64_t base)
 }
 
 bool pla_prove_inseparable(const struct pla_matrix *rows, const uint32_t *list, size_t count,
-                           double *work)
+                           bool exactly, double *work)
 {
     struct system system = gather(rows, list, count);
     double *square = pla_allocate(count * count, sizeof *square);
     /* Rows such as 0.1, 0.2, 0.3 are in line as written, though their doubles are not. */
-    const bool proved =
-        choose_equations(&system, square) && solution_is_positive(square, count) &&
-        (system.equations < count || is_singular(&system, 10) || is_singular(&system, 2));
+    const bool proved = choose_equations(&system, square) && solution_is_positive(square, count) &&
+                        (!exactly || system.equations < count || is_singular(&system, 10) ||
+                         is_singular(&system, 2));
     *work += 6 * (double)(system.equations + count) * (double)(count * count) + (double)rows->width;
     free(square);
     free(system.terms);

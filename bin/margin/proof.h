@@ -13,9 +13,10 @@ bool pla_is_clear(struct pla_row row, const double *weights, double clearance);
 /*
  * Do the listed rows y * x, with some positive coefficients, add up to zero? Then no plane
  * separates them. False means only that this could not be shown. Adds its cost to *work.
+ * Unless `exactly`, columns beyond the number of rows less one are trusted to depend on the others.
  */
 bool pla_prove_inseparable(const struct pla_matrix *rows, const uint32_t *list, size_t count,
-                           double *work);
+                           bool exactly, double *work);
 
 /* A point, as pla_are_in_line needs it. */
 struct pla_residues {
