@@ -68,10 +68,10 @@ static void map_sparse(struct pla_reader *reader, struct pla_block *block)
     for (size_t i = 0; i < block->matrix.count; i++) {
         const struct pla_row row = pla_row_at(&block->matrix, i);
         const double count = pla_monomial_count(row.size, degree);
-        if (count > PLA_MOST_FEATURES) {
+        if (count > (double)PLA_MOST_FEATURES) {
             pla_refuse(block, &block->rows[i], TOO_WIDE);
-        } else if (row.size &&
-                   pla_monomial_count(row.columns[row.size - 1], degree) > PLA_GREATEST_INDEX) {
+        } else if (row.size && pla_monomial_count(row.columns[row.size - 1], degree) >
+                                   (double)PLA_GREATEST_INDEX) {
             pla_refuse(block, &block->rows[i],
                        "the expansion would pass the index limit of 67108864 (2^26); lower "
                        "--degree, or use --rbf");
@@ -151,7 +151,7 @@ static void begin(struct pla_reader *reader)
     const size_t width = sparse ? reader->dialect.header.count : reader->columns.features;
     const double count =
         fourier_count ? (double)fourier_count : pla_monomial_count(width, sparse ? 1 : degree);
-    if (count > PLA_MOST_FEATURES)
+    if (count > (double)PLA_MOST_FEATURES)
         PLA_DIE_HERE(reader, TOO_WIDE);
     new_width = (size_t)count;
     reader->work = !sparse ? map_dense : fourier_count ? map_sparse_to_fourier : map_sparse;

@@ -35,7 +35,7 @@ static void read_comment(struct parser *parser, struct pla_span line)
     struct pla_span value;
     double number;
     if (pla_comment_value(line, "format", &value) &&
-        (!pla_parse_number(value, '.', &number) || number != KNOWN_FORMAT))
+        (!pla_parse_number(value, '.', &number) || number != (double)KNOWN_FORMAT))
         REFUSE(parser,
                "the file has format \"%s\", and this version knows only format %d; a newer pla is "
                "needed",

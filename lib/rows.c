@@ -139,7 +139,7 @@ static bool refuse_pair(struct pla_block *block, const struct pla_record *record
     if (is_before_colon(cells, k + 1) || cells->starts[k + 1] == cells->ends[k + 1] || isnan(index))
         cause = "is not index:value; look for a blank too few or too many, or a label that needs "
                 "quotes";
-    else if (index > PLA_GREATEST_INDEX)
+    else if (index > (double)PLA_GREATEST_INDEX)
         cause = "has an index over the limit of 67108864 (2^26); renumber the features";
     else if (index < 0 || index != floor(index))
         cause = "has an index that is not a whole number from 0 up";
@@ -158,7 +158,7 @@ bool pla_take_pairs(struct pla_block *block, const struct pla_record *record, si
     const size_t end = record->first + record->count;
     for (double previous = -1; k + 1 < end; k += 2) {
         const double index = numbers[k], value = numbers[k + 1];
-        if (!(index > previous && index >= 0 && index <= PLA_GREATEST_INDEX) ||
+        if (!(index > previous && index >= 0 && index <= (double)PLA_GREATEST_INDEX) ||
             index != (int32_t)index || isnan(value) || !is_before_colon(&cells, k) ||
             is_before_colon(&cells, k + 1))
             break;

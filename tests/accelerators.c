@@ -83,7 +83,7 @@ static double pocket_share(const struct pla_matrix *some, size_t class_count)
     trainer.observer = &pocket;
     trainer.on_update = consider;
     pla_train_epochs(&trainer);
-    double share = (double)(pocket.running.close_calls + 1) / ROWS;
+    double share = (double)(pocket.running.close_calls + 1) / (double)ROWS;
     for (size_t b = 0; b < pocket.batch_count; b++)
         share += (double)pocket.batches[b].exact / (double)trainer.updates;
     pla_pocket_close(&pocket);

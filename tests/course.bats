@@ -12,7 +12,7 @@ load common
             { for (b = 1; b <= n; b++) {
                   dot = far = 0
                   for (j = 1; j < NF; j++) { dot += $j * z[b, j]; far += ($j - z[b, j])^2 }
-                  printf "%.17g ", kernel == "linear" ? dot : kernel == "poly" ? (1 + dot)^3 : exp(-0.5 * far) }
+                  printf "%.17g ", (kernel == "linear" ? dot : kernel == "poly" ? (1 + dot)^3 : exp(-0.5 * far)) }
               print $NF }' basis rows >wanted
         # shellcheck disable=SC2086
         plaphi --kernel $kernel --basis basis rows | same_numbers wanted - 1e-14

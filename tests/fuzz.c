@@ -212,7 +212,8 @@ static void try_model(struct pla_span text, unsigned mode)
     if (setjmp(failed))
         return;
     pla_read_models(&models, "-");
-    pla_models_weights(&models, NULL, 1, &models.schema);
+    struct pla_weights weights = pla_models_weights(&models, NULL, 1, &models.schema);
+    pla_weights_free(&weights);
     if (!feed)
         return;
     set_stdin(pla_after(text, size + 1));

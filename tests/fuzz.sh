@@ -30,4 +30,4 @@ printf '\0\0001 2 a # @weight=2 @id=x\n# columns: a b y # filters: f\n3 4 b\n' >
 printf '\200\0# labels: a b\n# columns: bias x\n1 2 # epoch 1 row 2\n\fbias,x,y\n1,2,a\n' >corpus/model
 printf '\201\0# format: 1\n# bias: none\n# labels: a b c\n1:1\n2:1\n3:1\n\fa 1:1 9:2\n' >corpus/classes
 printf '\207\0# scaling: range\n0 1\n2 3\n' >corpus/scaling
-./fuzz -seed="${2:-0}" -detect_leaks=0 -max_total_time="$1" -max_len=600 -timeout=10 corpus
+./fuzz -verbosity=0 -print_final_stats=1 -seed="${2:-0}" -detect_leaks=0 -max_total_time="$1" -max_len=600 -timeout=10 corpus

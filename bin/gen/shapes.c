@@ -2,7 +2,10 @@
 #include "gen/gen.h"
 #include "phi/features.h"
 
-enum { GRID = 1000000, MOST_DRAWS = 100000, INNER_RADIUS = 10, THICKNESS = 5 };
+#define GRID 1000000
+#define MOST_DRAWS 100000
+#define INNER_RADIUS 10
+#define THICKNESS 5
 
 /* Rows for a stored target have streams that no other rows use, so they are fresh for any seed. */
 #define FRESH_STREAMS (UINT64_C(1) << 55)

@@ -8,7 +8,7 @@
 /* The budget is about the work of the epochs already run, or of a second. */
 static void find_separation(struct pla_separation *found, const struct pla_examples *examples)
 {
-    const double spent = PLA_USUAL_EPOCHS * (double)pla_matrix_size(examples->rows) / 8;
+    const double spent = (double)PLA_USUAL_EPOCHS * (double)pla_matrix_size(examples->rows) / 8;
     pla_find_margin(found, examples->rows, examples->subset, examples->count,
                     PLA_MAX(spent, PLA_WORK_PER_SECOND));
 }

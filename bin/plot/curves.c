@@ -203,9 +203,9 @@ static void put_svg_curves(struct pla_text *text, struct curves *curves)
             continue;
         put_style(text, curves, curve);
         put_points(&svg, curve,
-                   curve->name
-                       ? PLA_AREA_WIDTH
-                       : fmin(PLA_AREA_WIDTH, MOST_STRIPS / fmin((double)kept, MOST_CURVES)));
+                   curve->name ? PLA_AREA_WIDTH
+                               : fmin(PLA_AREA_WIDTH,
+                                      (double)MOST_STRIPS / fmin((double)kept, MOST_CURVES)));
         pla_put_string(text, "</g>\n");
     }
     pla_svg_end(&svg);

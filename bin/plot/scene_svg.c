@@ -137,7 +137,8 @@ static void put_normals(struct painter *painter, const struct pla_frame *frame)
             continue;
         struct pla_point ends[2] = {{0.5, 0.5}, {0.5, 0.5}};
         (void)pla_find_segment(slopes[k], ends);
-        const double pixels = ARROW_LENGTH * fmax(0.3, lengths[k] / fmax(lengths[0], lengths[1]));
+        const double pixels =
+            (double)ARROW_LENGTH * fmax(0.3, lengths[k] / fmax(lengths[0], lengths[1]));
         const struct pla_point along = {normals[k].x / lengths[k] * pixels,
                                         normals[k].y / lengths[k] * pixels};
         const struct pla_point foot = pla_pixel_at(
@@ -162,8 +163,9 @@ static void put_vectors(struct painter *painter, const struct pla_frame *frame)
                            step = {new.x - old.x, new.y - old.y};
     /* Arrows along one line would hide each other, so then they are drawn side by side. */
     const double length = hypot(step.x, step.y);
-    const double apart =
-        length > 0.5 && fabs(old.x * step.y - old.y * step.x) < length ? SIDE_BY_SIDE / length : 0;
+    const double apart = length > 0.5 && fabs(old.x * step.y - old.y * step.x) < length
+                             ? (double)SIDE_BY_SIDE / length
+                             : 0;
     const struct pla_point aside = {-step.y * apart, step.x * apart};
     if (frame->is_update)
         put_arrow(painter, "old-w", (struct pla_point){origin.x - aside.x, origin.y - aside.y}, old,

@@ -21,7 +21,7 @@ enum {
 struct pla_point pla_pixel_at(struct pla_point share)
 {
     return (struct pla_point){PLA_AREA_LEFT + share.x * PLA_AREA_WIDTH,
-                              BOTTOM - share.y * PLA_AREA_HEIGHT};
+                              (double)BOTTOM - share.y * PLA_AREA_HEIGHT};
 }
 
 struct pla_point pla_pixel_of(const struct pla_figure *figure, struct pla_point point)
@@ -117,7 +117,7 @@ static void put_line(struct pla_svg *svg, double y, const char *attribute, struc
     char attributes[64];
     snprintf(attributes, sizeof attributes, " %s font-size=\"%.0f\"", attribute,
              fmax(SMALLEST, fmin(size, floor(room / (double)columns))));
-    put_text(svg, PLA_AREA_LEFT, y, attributes, words, (size_t)(room / SMALLEST));
+    put_text(svg, PLA_AREA_LEFT, y, attributes, words, (size_t)(room / (double)SMALLEST));
 }
 
 void pla_svg_caption(struct pla_svg *svg, struct pla_span words)

@@ -5,7 +5,10 @@
 #include "plot/axis.h"
 
 /* The plotting area, in pixels. The legend stands to its right. */
-enum { PLA_AREA_LEFT = 84, PLA_AREA_TOP = 64, PLA_AREA_WIDTH = 600, PLA_AREA_HEIGHT = 450 };
+#define PLA_AREA_LEFT 84
+#define PLA_AREA_TOP 64
+#define PLA_AREA_WIDTH 600
+#define PLA_AREA_HEIGHT 450
 
 #define PLA_INK "#222222"
 
