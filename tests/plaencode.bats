@@ -29,7 +29,7 @@ people() {
         plaencode --save e --category code >rows
     weights rows | is '1 0 1 0 a / 1 0 1 0 b / 0 1 0 1 a / 0 1 0 1 b / 1 0 1 0 a / 1 0 0 1 a'
     grep -q 'sex=male .* code=1 code=2 y' rows
-    table 'sex,code / MALE,2.0 / other,3' | plaencode --restore e | weights | is '1 0 0 1 / 0 0 0 0'
+    table 'sex,code / MALE,2.0 / other,3 / ｍale.,1' | plaencode --restore e | weights | is '1 0 0 1 / 0 0 0 0 / 1 0 1 0'
 }
 
 @test "a column whose values nearly all differ is left out, unless it is named" {

@@ -66,10 +66,14 @@ struct pla_span pla_level_key(struct pla_text *text, struct pla_span content)
         pla_label_of(text, content);
         return pla_padded_span(text);
     }
+    while (content.size > 1 && content.bytes[content.size - 1] == '.')
+        content.size--;
     char *out = pla_text_room(text, 2 * content.size);
     bool after_blank = false;
     for (size_t at = 0; at < content.size;) {
-        const uint32_t c = next_character(content, &at);
+        uint32_t c = next_character(content, &at);
+        /* East Asian keyboards have wide forms of the ASCII characters. */
+        c -= c > 0xff00 && c < 0xff5f ? 0xfee0 : 0;
         const bool is_blank = c <= ' ' || c == 0xa0;
         if (!is_blank && after_blank && out > text->bytes)
             *out++ = ' ';
