@@ -192,9 +192,11 @@ static void try_rows(struct pla_span text, unsigned mode, unsigned choices)
     filter(text, mode, choices, 1 + text.size % 23);
     pla_cpu = best;
     REQUIRE(pla_same(rows, pla_text_span(&pla_stdout.text)));
-    /* The next tool accepts the rows, and reads them as they were meant. */
+    /* The next tool accepts the rows, and reads them as they were meant, unless their first label
+     * spells the signature of a binary file. */
     if (read && !(mode & 1))
-        REQUIRE(filter(rows, 0, 0, 4096) && pla_same(rows, pla_text_span(&pla_stdout.text)));
+        REQUIRE(filter(rows, 0, 0, 4096) ? pla_same(rows, pla_text_span(&pla_stdout.text))
+                                         : strstr(message, ":1: this is ") != NULL);
 }
 
 /* A model, and after a form feed the rows for it. */
