@@ -346,13 +346,19 @@ static bool try_descent(struct pla_separation *result, const struct pla_examples
                             .result = result};
     *result = (struct pla_separation){0};
     const bool converged = pla_descend(examples, budget, weights, alphas);
-    if (converged)
-        check_plane(&search, true);
-    else
+    check_plane(&search, converged);
+    if (result->verdict == PLA_UNDECIDED)
         look_among_hardest(result, examples, alphas, budget);
+    double support = 0;
+    for (size_t k = 0; k < examples->count; k++)
+        support += alphas[k] > 0;
     free(weights);
     free(alphas);
-    const bool settled = converged ? result->widest : result->verdict == PLA_INSEPARABLE;
+    /* The active-set method would have to hold all the rows on the margin. */
+    result->out_of_work = result->verdict == PLA_SEPARABLE && !result->widest &&
+                          support * (double)examples->rows->width > (double)MOST_BASIS_VALUES;
+    const bool settled =
+        result->widest || result->out_of_work || result->verdict == PLA_INSEPARABLE;
     if (!settled)
         pla_separation_free(result);
     return settled;

@@ -30,6 +30,21 @@ static void store(struct pla_reader *reader, struct pla_block *block)
                 PLA_SHOW_STRING(reader->input.name), PLA_MOST_BASIS_ROWS);
 }
 
+/* Lists, for each index, the rows of the basis that have it. */
+static void invert_basis(struct pla_kernel *kernel)
+{
+    const struct pla_matrix *const basis = &kernel->basis.rows;
+    kernel->inverted = (struct pla_weights){.vectors = basis->count, .sparse = true};
+    for (size_t b = 0; b < basis->count; b++) {
+        const struct pla_row row = pla_row_at(basis, b);
+        for (size_t k = 0; k < row.size; k++) {
+            const uint32_t column = pla_indexes_add(&kernel->indexes, row.columns[k]);
+            pla_widen(&kernel->inverted, kernel->indexes.count);
+            *pla_weight(&kernel->inverted, b, column) = row.values[k];
+        }
+    }
+}
+
 void pla_read_basis(struct pla_kernel *kernel, const char *path, const struct pla_reader *rows)
 {
     mapped = rows;
@@ -48,6 +63,7 @@ void pla_read_basis(struct pla_kernel *kernel, const char *path, const struct pl
     if (basis->sparse) {
         kernel->digest ^=
             pla_digest((struct pla_span){(const char *)basis->columns, size * sizeof(uint32_t)});
+        invert_basis(kernel);
         return;
     }
     kernel->transposed = pla_allocate(stride * basis->width, sizeof(double));
@@ -55,20 +71,32 @@ void pla_read_basis(struct pla_kernel *kernel, const char *path, const struct pl
         kernel->transposed[k % basis->width * stride + k / basis->width] = basis->values[k];
 }
 
-/* The product of two sparse rows, or their squared distance, summed by rising index. */
-static double compare_sparse(struct pla_row x, struct pla_row z, bool as_distance)
+static void multiply_sparse(const struct pla_kernel *kernel, struct pla_row x, double *sums)
+{
+    memset(sums, 0, pla_padded(kernel->basis.rows.count) * sizeof *sums);
+    for (size_t k = 0; k < x.size; k++) {
+        const uint32_t column = pla_column_of(&kernel->indexes, x.columns[k]);
+        if (column == PLA_NO_COLUMN)
+            continue;
+        const struct pla_weight_column z = pla_weights_in(&kernel->inverted, column);
+        pla_add_row(sums, x.values[k], (struct pla_row){z.values, z.vectors, z.size});
+    }
+}
+
+/* The squared distance between sparse rows. Working it out from their product would lose digits. */
+static double sparse_distance(struct pla_row x, struct pla_row z)
 {
     double sum = 0;
     for (size_t i = 0, k = 0; i < x.size || k < z.size;) {
         const uint32_t left = i < x.size ? x.columns[i] : UINT32_MAX,
                        right = k < z.size ? z.columns[k] : UINT32_MAX;
         const double a = left <= right ? x.values[i++] : 0, b = right <= left ? z.values[k++] : 0;
-        sum += as_distance ? (a - b) * (a - b) : a * b;
+        sum += (a - b) * (a - b);
     }
     return sum;
 }
 
-/* The same for a dense row and all the basis at once, a feature at a time. */
+/* Products or squared distances for a dense row and all the basis, a feature at a time. */
 static void compare_dense(const struct pla_kernel *kernel, struct pla_row x, double *restrict sums)
 {
     const size_t stride = pla_padded(kernel->basis.rows.count);
@@ -88,9 +116,11 @@ void pla_kernel_map(const struct pla_kernel *kernel, struct pla_row row, double 
     const struct pla_matrix *const basis = &kernel->basis.rows;
     if (!basis->sparse)
         compare_dense(kernel, row, out);
+    else if (kernel->kind != PLA_RBF)
+        multiply_sparse(kernel, row, out);
     for (size_t b = 0; b < basis->count; b++) {
-        if (basis->sparse)
-            out[b] = compare_sparse(row, pla_row_at(basis, b), kernel->kind == PLA_RBF);
+        if (basis->sparse && kernel->kind == PLA_RBF)
+            out[b] = sparse_distance(row, pla_row_at(basis, b));
         if (kernel->kind == PLA_POLY)
             out[b] = pow(1 + out[b], (double)kernel->degree);
         if (kernel->kind == PLA_RBF)
