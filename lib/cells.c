@@ -92,7 +92,8 @@ size_t pla_count_digits(struct pla_span text)
     return count;
 }
 
-/* If the number begins as 1,234 or -12 345 678 does, gives its grouping mark and that part's size.
+/*
+ * If the number begins as 1,234 or -12 345 678 does, gives its grouping mark and that part's size.
  */
 static size_t measure_groups(struct pla_span number, char *grouping)
 {
@@ -160,8 +161,10 @@ bool pla_is_pair(struct pla_span text)
     return (digits && pla_begins(pla_after(text, sign + digits), ":")) || pla_begins(text, "qid:");
 }
 
-/* "3 stars" is a label, but "3 1", "3;a", "a<tab>b", "a # b" and, among blanks, "3:1" and "a," are
- * not. */
+/*
+ * "3 stars" is a label, but "3 1", "3;a", "a<tab>b", "a # b" and, among blanks, "3:1" and "a," are
+ * not.
+ */
 bool pla_runs_on(struct pla_span label, char separator)
 {
     double value;

@@ -1,4 +1,5 @@
-/* Whether one of a file's first lines is a row, the header or a title. An unsafe guess is refused.
+/*
+ * Whether one of a file's first lines is a row, the header or a title. An unsafe guess is refused.
  */
 #include <ctype.h>
 #include <math.h>

@@ -70,8 +70,13 @@ INLINE uint64_t spread_digits(uint64_t number)
 
 char *pla_print_index(char *out, uint32_t index)
 {
+    /* Most values of words and categories are 1. */
+    if (index < 10) {
+        *out = (char)('0' + index);
+        return out + 1;
+    }
     const uint64_t digits = spread_digits(index);
-    const int zeros = __builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    const int zeros = __builtin_ctzll(digits) / 8;
     const uint64_t text = (digits | ZERO_DIGITS) >> 8 * zeros;
     memcpy(out, &text, sizeof text);
     return out + 8 - zeros;

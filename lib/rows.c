@@ -81,7 +81,8 @@ static bool convert_dense(struct pla_reader *reader, struct pla_block *block,
     for (; *block->next_miss < row->first + columns->count; block->next_miss++) {
         const size_t k = *block->next_miss, column = k - row->first;
         row->numeric_label &= column != columns->label;
-        /* To plaaug the last feature of a row with no label looks like one, so it is checked too.
+        /*
+         * To plaaug the last feature of a row with no label looks like one, so it is checked too.
          */
         const bool may_be_feature =
             column == columns->label && reader->wants == PLA_SPELLINGS &&
@@ -156,14 +157,16 @@ bool pla_take_pairs(struct pla_block *block, const struct pla_record *record, si
     const struct pla_cells cells = block->cells;
     const double *const numbers = block->numbers;
     const size_t end = record->first + record->count;
-    for (double previous = -1; k + 1 < end; k += 2) {
-        const double index = numbers[k], value = numbers[k + 1];
-        if (!(index > previous && index >= 0 && index <= (double)PLA_GREATEST_INDEX) ||
-            index != (int32_t)index || isnan(value) || !is_before_colon(&cells, k) ||
-            is_before_colon(&cells, k + 1))
+    for (uint64_t least = 0; k + 1 < end; k += 2) {
+        /* Adding 2^52 rounds to a whole number, and leaves that in the lowest bits. */
+        const double shifted = numbers[k] + 0x1p52, value = numbers[k + 1];
+        const uint64_t index = pla_load_word((const char *)&shifted) - UINT64_C(0x4330000000000000);
+        if (index < least || index > PLA_GREATEST_INDEX ||
+            islessgreater(shifted - 0x1p52, numbers[k]) || isnan(value) ||
+            !is_before_colon(&cells, k) || is_before_colon(&cells, k + 1))
             break;
-        previous = index;
-        *indexes++ = (uint32_t)(int32_t)index;
+        least = index + 1;
+        *indexes++ = (uint32_t)index;
         *values++ = value;
     }
     return k == end || refuse_pair(block, record, k);

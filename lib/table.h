@@ -207,7 +207,8 @@ struct pla_dialect {
     bool mark_is_sure; /* otherwise blocks that hold a mark must be converted in order */
 };
 
-/* The first lines of a file, split by one separator. Its records are those that are not comments.
+/*
+ * The first lines of a file, split by one separator. Its records are those that are not comments.
  */
 struct pla_sample {
     struct pla_cells cells;

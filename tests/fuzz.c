@@ -154,8 +154,10 @@ static void put_cells(struct pla_reader *reader, struct pla_block *block)
     }
 }
 
-/* Reads the text as a filter would, and returns true if it gave rows. What it writes, and any
- * message, go to pla_stdout. */
+/*
+ * Reads the text as a filter would, and returns true if it gave rows. What it writes, and any
+ * message, go to pla_stdout.
+ */
 static bool filter(struct pla_span text, unsigned mode, unsigned choices, size_t bytes_at_once)
 {
     static struct pla_reader reader;
@@ -192,8 +194,10 @@ static void try_rows(struct pla_span text, unsigned mode, unsigned choices)
     filter(text, mode, choices, 1 + text.size % 23);
     pla_cpu = best;
     REQUIRE(pla_same(rows, pla_text_span(&pla_stdout.text)));
-    /* The next tool accepts the rows, and reads them as they were meant, unless their first label
-     * spells the signature of a binary file. */
+    /*
+     * The next tool accepts the rows, and reads them as they were meant, unless their first label
+     * spells the signature of a binary file.
+     */
     if (read && !(mode & 1))
         REQUIRE(filter(rows, 0, 0, 4096) ? pla_same(rows, pla_text_span(&pla_stdout.text))
                                          : strstr(message, ":1: this is ") != NULL);

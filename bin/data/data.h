@@ -1,5 +1,7 @@
-/* What the tools make of the reader's rows: labels, classes, a fit to a model, and a whole data
- * set. */
+/*
+ * What the tools make of the reader's rows: labels, classes, a fit to a model, and a whole data
+ * set.
+ */
 #ifndef PLA_DATA_H
 #define PLA_DATA_H
 
@@ -68,13 +70,15 @@ struct pla_classifier {
     } memos[PLA_MOST_THREADS];
 };
 
-/* Sets the block's classes. Without an owner it adds labels to the schema, so it must run in turn.
+/*
+ * Sets the block's classes. Without an owner it adds labels to the schema, so it must run in turn.
  */
 void pla_classify(struct pla_classifier *classifier, struct pla_reader *reader,
                   struct pla_block *block);
 /* Puts labels in rising order, as numbers if all are, and says where each class went. */
 void pla_sort_labels(struct pla_names *labels, uint16_t *new_class);
-/* The same for those found in the rows, once all are read. One label, -1 or 1, implies the other.
+/*
+ * The same for those found in the rows, once all are read. One label, -1 or 1, implies the other.
  */
 void pla_settle_labels(const struct pla_classifier *classifier, struct pla_reader *reader,
                        uint16_t *new_class);
@@ -90,7 +94,8 @@ void pla_fit_columns(struct pla_reader *reader, const struct pla_schema *model,
 void pla_check_names(const struct pla_reader *reader, const struct pla_schema *model);
 void pla_check_bias(struct pla_block *block, const struct pla_schema *model);
 
-/* plaphi puts this in the history of sparse rows, whose monomials are not in a dense row's order.
+/*
+ * plaphi puts this in the history of sparse rows, whose monomials are not in a dense row's order.
  */
 #define PLA_SPARSE_ORDER "(in sparse order)"
 

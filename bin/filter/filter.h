@@ -1,4 +1,5 @@
-/* For the tools that write rows: fields apart by one space, the label last, and any tags after it.
+/*
+ * For the tools that write rows: fields apart by one space, the label last, and any tags after it.
  */
 #ifndef PLA_FILTER_H
 #define PLA_FILTER_H
@@ -34,8 +35,10 @@ struct pla_workspace {
 /* Returns the worker's, with room for this many values and indexes. */
 struct pla_workspace *pla_workspace_for(size_t worker, size_t size);
 
-/* Appends each value and a space. A sparse row's columns are its indexes. False if one is not
- * finite. */
+/*
+ * Appends each value and a space. A sparse row's columns are its indexes. False if one is not
+ * finite.
+ */
 bool pla_put_values(struct pla_text *text, struct pla_row row);
 /* Appends a whole line. An empty label is none. */
 bool pla_put_row(struct pla_text *text, struct pla_row row, struct pla_span label);
@@ -57,8 +60,10 @@ typedef void pla_copy_kernel(struct pla_block *block, const struct pla_record *r
 PLA_DECLARE_KERNEL(pla_copy_kernel, pla_copy_numbers);
 #define pla_copy_numbers PLA_KERNEL(pla_copy_numbers)
 
-/* A size for the reader's blocks that keeps their output in the cache, if it is so many times
- * larger. */
+/*
+ * A size for the reader's blocks that keeps their output in the cache, if it is so many times
+ * larger.
+ */
 static inline size_t pla_block_size_for(size_t growth)
 {
     return PLA_MAX((size_t)(1 << 18) / (growth + 2), 1024);
@@ -67,7 +72,8 @@ static inline size_t pla_block_size_for(size_t growth)
 /* Refuses sparse rows that have index 0, which belongs to the bias. */
 void pla_refuse_index_0(struct pla_block *block, const char *advice);
 
-/* reread.c: an `open` hook that lets a reader go through its files twice, even if they are pipes.
+/*
+ * reread.c: an `open` hook that lets a reader go through its files twice, even if they are pipes.
  */
 void pla_open_rereadable(struct pla_input *input, const char *path, size_t file);
 

@@ -29,8 +29,10 @@ PLA_DECLARE_KERNEL(pla_greatest_kernel, pla_greatest_of);
 typedef double pla_distance_kernel(const double *a, const double *b, size_t size);
 PLA_DECLARE_KERNEL(pla_distance_kernel, pla_distance);
 
-/* Returns the first place in [from, to) whose value is not above the limit, or `to`. It may read 32
- * values past `to`. */
+/*
+ * Returns the first place in [from, to) whose value is not above the limit, or `to`. It may read 32
+ * values past `to`.
+ */
 typedef size_t pla_search_kernel(const double *values, size_t from, size_t to, double limit);
 PLA_DECLARE_KERNEL(pla_search_kernel, pla_first_at_most);
 

@@ -9,7 +9,8 @@ uint32_t *pla_deal_folds(const struct pla_matrix *rows, size_t folds, uint64_t s
         pla_shuffle_in(shuffled, i, i, &random);
         next[rows->classes[i] + 1]++;
     }
-    /* Each class begins at the fold where the one before it ended, so folds are equal in size too.
+    /*
+     * Each class begins at the fold where the one before it ended, so folds are equal in size too.
      */
     for (size_t c = 1; c < PLA_MOST_CLASSES; c++)
         next[c] += next[c - 1];

@@ -119,7 +119,8 @@ void pla_start_weights(struct pla_trainer *trainer, size_t known)
         pla_start_from_least_squares(trainer);
     for (size_t j = known;
          j < trainer->width && (start == PLA_FROM_ONES || start == PLA_FROM_RANDOM); j++) {
-        /* A random weight depends on its index, so after plaaug sparse and dense rows start alike.
+        /*
+         * A random weight depends on its index, so after plaaug sparse and dense rows start alike.
          */
         struct pla_random random = pla_random_stream(trainer->parameters.seed, PLA_FOR_START,
                                                      schema.sparse ? pla_index_at(&schema, j) : j);

@@ -66,7 +66,8 @@ void pla_check_class_weights(void);
 struct pla_examples pla_choose_examples(const struct pla_matrix *rows, const double *row_weights,
                                         const uint32_t *folds, size_t held_out);
 void pla_examples_free(struct pla_examples *examples);
-/* The cost of an error on each row as a whole number, so that totals are exact; NULL if all are 1.
+/*
+ * The cost of an error on each row as a whole number, so that totals are exact; NULL if all are 1.
  */
 double *pla_error_costs(const struct pla_examples *examples);
 

@@ -135,7 +135,8 @@ static void deactivate(struct search *search, size_t k)
     pla_basis_drop(&search->basis, k);
 }
 
-/* Moves w until the row reaches 1, dropping rows whose multipliers run out. False ends the search.
+/*
+ * Moves w until the row reaches 1, dropping rows whose multipliers run out. False ends the search.
  */
 static bool activate(struct search *search, uint32_t i)
 {

@@ -27,7 +27,8 @@ struct pla_separation {
 /* Of the listed rows, or with no list of the first `count`. */
 void pla_find_margin(struct pla_separation *result, const struct pla_matrix *rows,
                      const uint32_t *list, size_t count, double budget);
-/* The same for all the rows, with no cost on the weight of this column: the support vector machine.
+/*
+ * The same for all the rows, with no cost on the weight of this column: the support vector machine.
  */
 void pla_find_free_margin(struct pla_separation *result, const struct pla_matrix *rows, size_t bias,
                           double budget);

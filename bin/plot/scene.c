@@ -95,7 +95,8 @@ static struct pla_dot dot_of(const struct pla_scene *scene, size_t i)
     return dot;
 }
 
-/* An even sample of each class, by Knuth's selection sampling, in which a rare class still shows.
+/*
+ * An even sample of each class, by Knuth's selection sampling, in which a rare class still shows.
  */
 static void choose_dots(struct pla_scene *scene)
 {

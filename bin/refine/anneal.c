@@ -7,7 +7,8 @@
  */
 #include "refine/refine.h"
 
-/* About a second of work. A round is one smooth descent and then one cooling of the line searches.
+/*
+ * About a second of work. A round is one smooth descent and then one cooling of the line searches.
  */
 #define BUDGET 7e9
 enum {
@@ -76,7 +77,8 @@ static void make_tangent(struct walk *walk)
                    walk->width);
 }
 
-/* Each error is smoothed over margins within about `blur` of 0, and the blur shrinks step by step.
+/*
+ * Each error is smoothed over margins within about `blur` of 0, and the blur shrinks step by step.
  */
 static void descend_smoothly(struct walk *walk, double blur)
 {

@@ -100,7 +100,8 @@ static void offer_line(const struct plane *plane, const struct point *pivot, dou
     pla_offer(search, weights);
 }
 
-/* Sorts the other points by direction. Returns their errors before the first, if left is positive.
+/*
+ * Sorts the other points by direction. Returns their errors before the first, if left is positive.
  */
 static double sort_directions(struct plane *plane, const struct point *pivot)
 {

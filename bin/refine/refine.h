@@ -21,7 +21,8 @@ struct pla_search {
     double errors;
     double floor; /* no weights make fewer errors */
 
-    /* The rows standardised and, if narrow, made uncorrelated: z = mixing * (x - centre) / scale.
+    /*
+     * The rows standardised and, if narrow, made uncorrelated: z = mixing * (x - centre) / scale.
      */
     struct pla_matrix whitened;
     double *values, *mixing, *scratch;
@@ -35,7 +36,8 @@ static inline double pla_cost_at(const struct pla_search *search, size_t i)
 void pla_search_open(struct pla_search *search, const struct pla_matrix *rows, const double *costs);
 void pla_search_close(struct pla_search *search);
 
-/* Fills a matrix with padded rows that makes dense rows uncorrelated; each counts by its emphasis.
+/*
+ * Fills a matrix with padded rows that makes dense rows uncorrelated; each counts by its emphasis.
  */
 void pla_find_mixing(const struct pla_matrix *rows, const double *emphasis, double *mixing);
 
@@ -44,8 +46,10 @@ bool pla_offer(struct pla_search *search, double *weights);
 /* The same, for weights of the whitened columns. */
 bool pla_offer_whitened(struct pla_search *search, const double *weights);
 
-/* optimum.c: tries every line, given a bias and at most two features. True if it has found the
- * best. */
+/*
+ * optimum.c: tries every line, given a bias and at most two features. True if it has found the
+ * best.
+ */
 bool pla_try_every_line(struct pla_search *search);
 /* anneal.c: for any rows. */
 void pla_anneal(struct pla_search *search);

@@ -73,8 +73,10 @@ INLINE doubles score_rows(const struct pla_matrix *rows, const uint32_t *list, s
     return check;
 }
 
-/* For a single weight vector. One sum waits on each addition, so those of several rows run side by
- * side. */
+/*
+ * For a single weight vector. One sum waits on each addition, so those of several rows run side by
+ * side.
+ */
 INLINE bool score_singly(const struct pla_matrix *rows, const uint32_t *list, size_t from,
                          size_t to, const double *weights, double *scores)
 {
