@@ -45,9 +45,6 @@ struct pla_weights pla_models_weights(const struct pla_models *models, const uin
 
 /* model_write.c */
 
-/* A "# columns:" line. The label's name and the history may be NULL. */
-void pla_put_columns(struct pla_text *text, const struct pla_names *names, const char *label,
-                     const char *history);
 /* The comments that a model with this schema needs; none in the usual case. */
 void pla_put_model_comments(struct pla_text *text, const struct pla_schema *schema);
 /*

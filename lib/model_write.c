@@ -4,21 +4,6 @@
 #include "model.h"
 #include "table.h"
 
-void pla_put_columns(struct pla_text *text, const struct pla_names *names, const char *label,
-                     const char *history)
-{
-    const bool has_history = history && *history;
-    if (!names->count && !has_history)
-        return;
-    pla_put_string(text, "# columns:");
-    pla_put_names(text, names);
-    if (label) {
-        pla_put_char(text, ' ');
-        pla_put_quoted(text, pla_span_of(label));
-    }
-    pla_put_format(text, "%s%s\n", has_history ? " # filters: " : "", has_history ? history : "");
-}
-
 void pla_put_model_comments(struct pla_text *text, const struct pla_schema *schema)
 {
     const struct pla_names *const labels = &schema->labels;

@@ -73,6 +73,9 @@ const char *pla_parse_labels(struct pla_names *labels, struct pla_span list, cha
 
 /* Replaces the names and the history with those of a "# columns:" line. */
 void pla_parse_columns(struct pla_span list, struct pla_names *names, char **history);
+/* A "# columns:" line. The label's name and the history may be NULL. */
+void pla_put_columns(struct pla_text *text, const struct pla_names *names, const char *label,
+                     const char *history);
 /* Appends each name after a space. */
 void pla_put_names(struct pla_text *text, const struct pla_names *names);
 /* These are for messages. */

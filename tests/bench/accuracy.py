@@ -16,7 +16,7 @@ from peers import Array, module
 FOLDS = 5
 # The name, the file, whether it has a header, and the options that say where the label is.
 SETS = [
-    ("titanic", "titanic-train.csv", True, "-l Survived --id PassengerId"),
+    ("titanic", "titanic-train.csv", True, "-l Survived -x PassengerId,Name,Ticket"),
     ("penguins", "penguins.csv", True, "-l 1"),
     ("adult", "adult.data", False, ""),
     ("sms", "sms.tsv", False, "-l 1 --text 2"),
