@@ -110,6 +110,9 @@ static void put_names(struct pla_reader *reader)
 {
     const struct pla_schema *const schema = &reader->schema;
     struct pla_names names = {0};
+    /* Sparse rows give the label no name, but the dense rows made from them need one. */
+    if (schema->sparse && (basis_path || fourier_count) && reader->columns.label != PLA_NONE)
+        reader->label_name = pla_string_of(pla_span_of("label"));
     if (basis_path)
         name_kernel_values(&names, reader);
     else if (fourier_count && schema->names.count)

@@ -30,6 +30,20 @@ load common
     done
 }
 
+@test "named sparse rows carry their basis in their history" {
+    table '# columns: p q r / a 1:1 2:1 / b 3:1' >one
+    table '# columns: p q r / a 1:1 / b 2:1 3:1' >other
+    plaphi --kernel linear --basis one one | plaaug | platrain >w
+    plaphi --kernel linear --basis other one | plaaug >rows
+    refuses 'went through plaphi' plaerr w rows
+    plaphi --rbf 3 one | plaaug | platrain -e 1 | grep -q '^# filters: plaphi --rbf'
+}
+
+@test "one pass refuses rows that all have the weight 0, as several do" {
+    table '1 1 0 a / 1 2 0 b' >rows
+    for epochs in 1 2; do refuses 'nothing to learn' platrain -e $epochs --weight 3 rows; done
+}
+
 @test "a table that is not square, and a basis that does not fit, are refused" {
     and_rows >rows
     plaaug rows | refuses 'square table' platrain --dual

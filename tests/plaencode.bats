@@ -163,3 +163,24 @@ people() {
     table 't;y / Școala școala Ưu ưu Әлем әлем İzmir izmir;a / दुनिया। दुनिया مرحبا، مرحبا;b' |
         plaencode --save e --text t | weights | awk '{ print NF - 1 }' | is '4 / 2'
 }
+
+@test "no column serves two fields, and an exact name comes before one in another case" {
+    table 't,T,y / 1,100,no / 2,200,yes' | plaencode --save e >rows
+    table 'T,t / 100,1' | plaencode --restore e | weights | is '1 100'
+    table 'T,z / 100,1' | refuses 'needs a column named "t"' plaencode --restore e
+    grep -v '^label' e >unlabelled
+    table '1' | refuses 'has one label' plaencode --restore unlabelled
+}
+
+@test "a row that holds the columns' names as values is a row" {
+    table '0,1,2 / 5,3,0 / 1,0,2' | plaencode --save e --header yes | weights | is '5 3 0 / 1 0 2'
+    table 'age,smoker,y / 30,smoker,a / 40,non,b' | plaencode --save e --header yes >rows
+    table '30,smoker / 40,non' | plaencode --restore e | weights | is '30 0 1 / 40 1 0'
+    table 'smoker,age / smoker,30' | plaencode --restore e | weights | is '30 0 1'
+}
+
+@test "the order of the rows does not change the encoding" {
+    table 'c,y / york,a / york.,b' | plaencode --save one -l y >rows
+    table 'c,y / york.,b / york,a' | plaencode --save other -l y >rows
+    cmp one other
+}

@@ -141,14 +141,20 @@ static bool put_sparse(const struct pla_encoding *encoding, struct pla_block *bl
     return pla_put_values(&block->output, (struct pla_row){space->values, space->indexes, size});
 }
 
-/* Files that were joined may each bring a header, and only an exact repeat has been skipped. */
+/*
+ * Files that were joined may each bring a header, and only an exact repeat has been skipped.
+ * Another is a line of the columns' names, each once, unless they are numbers.
+ */
 static bool check_not_header(const struct pla_encoding *encoding, struct pla_block *block,
                              const struct pla_record *row)
 {
     for (size_t k = row->first; k < row->first + PLA_MIN(row->count, encoding->count); k++) {
         const struct pla_span cell = pla_cell(&block->cells, k);
-        if (pla_look_up(&encoding->names, cell) == PLA_NONE)
+        if (pla_look_up(&encoding->names, cell) == PLA_NONE || pla_kind_of(cell) == PLA_NUMBER)
             return true;
+        for (size_t earlier = row->first; earlier < k; earlier++)
+            if (pla_same(cell, pla_cell(&block->cells, earlier)))
+                return true;
     }
     return row->count < 2 ||
            pla_refuse(

@@ -171,6 +171,11 @@ void pla_restore_encoding(struct pla_encoding *encoding, const char *path)
     }
     pla_input_close(&input, lines);
     pla_number_features(encoding);
+    size_t labels = 0;
+    for (size_t f = 0; f < encoding->count; f++)
+        labels += encoding->fields[f].kind == PLA_THE_LABEL;
+    if (ended && labels != 1)
+        pla_die("%s: an encoding has one label, and this has %zu", PLA_SHOW_STRING(path), labels);
     if (!ended || !encoding->width)
         pla_die("%s: the encoding is empty or cut short; make it again with --save",
                 PLA_SHOW_STRING(path));

@@ -157,33 +157,62 @@ static size_t count_words(const struct pla_encoding *encoding, const struct pla_
     return words;
 }
 
-/* Each search begins where the last ended, so fields of one name keep their order. */
-static size_t find_name(const struct pla_names *header, const char *name, size_t *from)
+/*
+ * Returns each field's place among the names, or PLA_NONE, for the caller to free. No name serves
+ * two fields, and case is ignored only where there is no exact match. Each search begins where the
+ * last ended, so it is short if the order is the same.
+ */
+static size_t *find_names(const struct pla_encoding *encoding, size_t fields,
+                          const struct pla_names *names)
 {
-    for (size_t n = 0; n < header->count; n++) {
-        const size_t k = (*from + n) % header->count;
-        if (strcasecmp(header->items[k], name) == 0) {
-            *from = k + 1;
-            return k;
+    size_t *const places = pla_allocate(fields, sizeof *places);
+    bool *const is_taken = pla_allocate(names->count, sizeof *is_taken);
+    for (size_t f = 0; f < fields; f++)
+        places[f] = PLA_NONE;
+    for (int ignores_case = 0; ignores_case < 2; ignores_case++) {
+        for (size_t f = 0, from = 0; f < fields; f++) {
+            for (size_t n = 0; n < names->count && places[f] == PLA_NONE; n++) {
+                const size_t k = (from + n) % names->count;
+                if (is_taken[k] ||
+                    (ignores_case ? strcasecmp : strcmp)(names->items[k], encoding->fields[f].name))
+                    continue;
+                is_taken[places[f] = k] = true;
+                from = k + 1;
+            }
         }
     }
-    return PLA_NONE;
+    free(is_taken);
+    return places;
 }
 
-/* True if the first record holds a third of the fields' names, or words above all the numbers. */
+static bool is_level(const struct pla_field *field, struct pla_span cell)
+{
+    struct pla_text key = {0};
+    const bool found = pla_look_up(&field->keys, pla_level_key(&key, cell)) != PLA_NONE;
+    free(key.bytes);
+    return found;
+}
+
+/*
+ * True if the first record holds a third of the fields' names, or words above all the numbers. A
+ * name that is also a level, as "smoker" may be, shows nothing.
+ */
 static bool is_known_header(const struct pla_encoding *encoding, const struct pla_sample *sample)
 {
     struct pla_names cells = {0};
     const struct pla_record *const first = &sample->cells.records[sample->first];
-    size_t found = 0, tried = 0, from = 0, numeric;
+    size_t fields = 0, found = 0, tried = 0, numeric;
     for (size_t k = 0; k < first->count; k++)
         pla_names_add_cell(&cells, pla_cell(&sample->cells, first->first + k));
-    for (size_t f = 0; f < encoding->count && tried < 30; f++) {
+    while (fields < encoding->count && tried < 30)
+        tried += pla_makes_features(&encoding->fields[fields++]);
+    size_t *const places = find_names(encoding, fields, &cells);
+    for (size_t f = 0; f < fields; f++) {
         const struct pla_field *const field = &encoding->fields[f];
-        tried += pla_makes_features(field);
-        found += pla_makes_features(field) && *field->name &&
-                 find_name(&cells, field->name, &from) != PLA_NONE;
+        found += pla_makes_features(field) && *field->name && places[f] != PLA_NONE &&
+                 !is_level(field, pla_span_of(field->name));
     }
+    free(places);
     pla_names_free(&cells);
     return 3 * found >= tried ||
            (first->count + 1 >= encoding->count &&
@@ -210,7 +239,6 @@ static bool is_known_row(const struct pla_reader *reader, const struct pla_sampl
 static bool may_have_other_names(const struct pla_encoding *encoding,
                                  const struct pla_sample *sample)
 {
-    struct pla_text key = {0};
     bool past_label = false, is_strange = false, is_familiar = false;
     for (size_t f = 0; f < encoding->count; f++) {
         const struct pla_field *const field = &encoding->fields[f];
@@ -219,12 +247,11 @@ static bool may_have_other_names(const struct pla_encoding *encoding,
         is_familiar |= field->kind == PLA_NUMBERS ||
                        (field->kind == PLA_CATEGORY &&
                         (pla_kind_of(cell) != PLA_WORD ||
-                         pla_look_up(&field->keys, pla_level_key(&key, cell)) != PLA_NONE));
+                         (is_level(field, cell) && !is_same_word(cell, pla_span_of(field->name)))));
         is_strange |= field->kind == PLA_CATEGORY ||
                       (field->kind == PLA_TEXT &&
                        pla_among(cell, "text message body content review sentence comment tweet"));
     }
-    free(key.bytes);
     return is_strange && !is_familiar;
 }
 
@@ -251,11 +278,11 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
     memset(columns->roles, PLA_EXCLUDED, columns->count);
     columns->label = columns->weight = PLA_NONE;
     bool past_label = false;
-    for (size_t f = 0, from = 0; f < encoding->count; f++) {
+    size_t *const places = by_name ? find_names(encoding, encoding->count, header) : NULL;
+    for (size_t f = 0; f < encoding->count; f++) {
         struct pla_field *const field = &encoding->fields[f];
         const size_t k = field->place =
-            by_name ? find_name(header, field->name, &from)
-                    : place_by_order(encoding, f, columns->count, &past_label);
+            by_name ? places[f] : place_by_order(encoding, f, columns->count, &past_label);
         if (k == PLA_NONE && is_needed(field) &&
             (pla_makes_features(field) || !reader->selection.id))
             PLA_DIE_HERE(reader, "the encoding needs a column named \"%s\", but the names are %s",
@@ -266,6 +293,7 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
         columns->weight = field->kind == PLA_THE_WEIGHT ? k : columns->weight;
         columns->id = field->kind == PLA_THE_ID && !reader->selection.id ? k : columns->id;
     }
+    free(places);
     pla_list_features(columns);
     /* With no numbers to read, no block need wait to learn the decimal mark. */
     if (!columns->features) {

@@ -228,9 +228,9 @@ static int by_key(const void *left, const void *right)
     int order = strcmp(a->key, b->key);
     if (!order)
         order = (a->count < b->count) - (a->count > b->count);
-    return order ? order
-                 : memcmp(a->spelling.bytes, b->spelling.bytes,
-                          PLA_MIN(a->spelling.size, b->spelling.size));
+    if (!order)
+        order = (a->spelling.size > b->spelling.size) - (a->spelling.size < b->spelling.size);
+    return order ? order : memcmp(a->spelling.bytes, b->spelling.bytes, a->spelling.size);
 }
 
 /* Lists the levels in order, each under its commonest spelling. Returns how many there are. */

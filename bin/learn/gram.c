@@ -33,7 +33,7 @@ void pla_gram_epoch(struct pla_gram *gram, const struct pla_trainer *trainer)
         p->dual || p->order == PLA_RESHUFFLE || p->order == PLA_RANDOM ||
         trainer->updates > trainer->epoch * trainer->width)
         return;
-    /* The search reads on past the margins, so there are spare rows for the smallest matrix. */
+    /* A row for the margins, and four spare ones, since the search reads 32 values past them. */
     gram->margins = pla_allocate_aligned(count + 5, stride * sizeof(double));
     gram->products = gram->margins + stride;
     for (size_t place = 0; place < count; place++)

@@ -55,6 +55,8 @@ void pla_start_from_least_squares(struct pla_trainer *trainer);
 
 /* weighting.c */
 
+#define PLA_NO_WEIGHT "every row has the weight 0, so there is nothing to learn from"
+
 void pla_parse_class_weights(void);
 /* Exits unless each label of --class-weight is one of the rows'. */
 void pla_check_class_weights(void);

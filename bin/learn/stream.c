@@ -54,6 +54,8 @@ static void write_model(void)
 
 static _Noreturn void finish(void)
 {
+    if (rows_used && !trainer.visits && trainer.state == PLA_RUNNING)
+        pla_die(PLA_NO_WEIGHT);
     if (rows_written != rows_used)
         write_model();
     pla_exit(0);

@@ -193,7 +193,7 @@ static void plan_runs(const struct pla_dataset *data)
 {
     trials.examples = pla_choose_examples(&data->rows, data->weights.values, NULL, 0);
     if (data->rows.count && !trials.examples.count)
-        pla_die("every row has the weight 0, so there is nothing to learn from");
+        pla_die(PLA_NO_WEIGHT);
     if (pla_learner.folds > data->rows.count)
         pla_die("there are %zu rows, too few for %" PRIu64 " folds", data->rows.count,
                 pla_learner.folds);

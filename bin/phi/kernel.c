@@ -63,6 +63,8 @@ void pla_read_basis(struct pla_kernel *kernel, const char *path, const struct pl
     if (basis->sparse) {
         kernel->digest ^=
             pla_digest((struct pla_span){(const char *)basis->columns, size * sizeof(uint32_t)});
+        kernel->digest ^= pla_digest(
+            (struct pla_span){(const char *)basis->starts, basis->count * sizeof(size_t)});
         invert_basis(kernel);
         return;
     }

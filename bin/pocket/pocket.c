@@ -94,7 +94,8 @@ static void count_batch(void *context, size_t job, size_t worker)
         count_errors(batch, &judged, 0, batch->waiting, pocket->bound, totals);
         return;
     }
-    /* Pruning gives lower bounds. The least is replaced by its count, until it is one already. */
+    /* Pruning gives lower bounds. The least is counted exactly, until the least is an exact count.
+     */
     batch->rows_counted = pla_prune(&pocket->pruner, batch, pocket->bound);
     bool is_counted[PLA_BATCH_SIZE] = {0};
     for (size_t k;
@@ -199,7 +200,7 @@ static double judge_now(struct pla_pocket *pocket, struct pla_row row)
     size_t bad_row = PLA_NONE;
     pla_running_follow(&pocket->running, row, trainer->weights.values);
     const double errors = pla_running_errors(&pocket->running, &bad_row);
-    /* A list as long as the rows stands for all of them. */
+    /* The list stops growing once it is as long as the rows, and then all of those are copied. */
     PLA_RESERVE(pocket->since_best, pocket->since_room, pocket->since_count + 1);
     pocket->since_best[pocket->since_count] = (uint32_t)trainer->mistake.row;
     pocket->since_count += pocket->since_count < rows->count;

@@ -13,7 +13,7 @@ void pla_pruner_fill(struct pla_pruner *pruner, const struct pla_matrix *rows, s
 {
     const size_t width = rows->width, stored = width + (classes > 2);
     if (!pruner->rows) {
-        /* Narrow rows have used their share of memory on being put in order. */
+        /* The copy may take half as much as the rows, less the 12 bytes a row that orders take. */
         const size_t floats = SPARE_FLOATS + rows->count * (PLA_MAX(stored, 3) - 3);
         const size_t count = PLA_MIN(rows->count, floats / stored) / PLA_TILE * PLA_TILE;
         *pruner = (struct pla_pruner){pla_allocate_aligned(count, stored * sizeof(float)), count,
@@ -88,7 +88,7 @@ static void narrow_many_classes(struct pla_float_batch *narrow, const struct pla
     narrow->error *= 2;
 }
 
-/* Rows and weights have at most length 1, so A in the bound on rounding is 1. */
+/* Rows and weights have at most length 1, so A in the bound of data/numeric.h is 1. */
 size_t pla_prune(const struct pla_pruner *pruner, const struct pla_batch *batch, double bound)
 {
     struct pla_float_batch narrow = {.error = (float)pla_rounding(pruner->width, PLA_FLOAT_UNIT)};
