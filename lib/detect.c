@@ -89,7 +89,9 @@ bool pla_lacks_corner(const struct pla_selection *selection, const struct pla_sa
     if (is_column_1(selection->label) || is_column_1(selection->id) ||
         pla_names_find(&selection->excluded, "1", 0) != PLA_NONE)
         return names > 1 && count_kind(sample, r, PLA_WORD) == names;
-    return pla_quote_of(cell_at(sample, r, 0)) && pla_quote_of(cell_at(sample, r, names - 1)) &&
+    /* A title that a spreadsheet has padded has as many cells as the rows. */
+    return record_at(sample, r)->count < record_at(sample, r + 1)->count &&
+           pla_quote_of(cell_at(sample, r, 0)) && pla_quote_of(cell_at(sample, r, names - 1)) &&
            pla_quote_of(cell_at(sample, r + 1, 0));
 }
 

@@ -157,3 +157,7 @@ rejects() {
     table 'x\ty / 1\t52,000 / 3\t61,000' | refuses 'thousands grouped' plaaug
     table '1|2|a / 3|4|b' | refuses 'is not a separator' plaaug
 }
+
+@test "a padded title in quotes is not a header that lacks its corner" {
+    table '"Title","" / "1.5","0" / "2.5","1"' | plaaug | is '1 1.5 0 / 1 2.5 1'
+}
