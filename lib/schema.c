@@ -27,16 +27,10 @@ uint32_t pla_indexes_add(struct pla_indexes *indexes, uint32_t index)
     return (uint32_t)indexes->count++;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
 uint32_t *pla_indexes_in_order(const struct pla_indexes *indexes)
 {
     uint32_t *const order = pla_duplicate(indexes->of_column, indexes->count, sizeof *order);
-    qsort(order, indexes->count, sizeof *order, by_value);
+    qsort(order, indexes->count, sizeof *order, pla_by_index);
     for (size_t k = 0; k < indexes->count; k++)
         order[k] = pla_column_of(indexes, order[k]);
     return order;

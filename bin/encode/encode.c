@@ -67,18 +67,12 @@ static bool put_dense(const struct pla_encoding *encoding, struct pla_block *blo
     return true;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
 /* Sorts the indexes and drops repeats. Returns how many are left. */
 static size_t sort_indexes(uint32_t *indexes, size_t count)
 {
     /* A sentence has so few words that an insertion sort is several times quicker than qsort. */
     if (count > 64)
-        qsort(indexes, count, sizeof *indexes, by_value);
+        qsort(indexes, count, sizeof *indexes, pla_by_index);
     for (size_t i = 1; i < count; i++) {
         const uint32_t index = indexes[i];
         size_t k = i;

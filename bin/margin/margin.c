@@ -98,12 +98,6 @@ static double decompose(struct search *search, size_t i)
     return 0;
 }
 
-static int by_row(const void *a, const void *b)
-{
-    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
 /* Coefficients below `noise` times the greatest are taken for zeros. */
 static bool try_proof(struct search *search, uint32_t violated, double noise)
 {
@@ -117,7 +111,7 @@ static bool try_proof(struct search *search, uint32_t violated, double noise)
             result->witnesses[count++] = search->active[k];
     }
     result->witnesses[count++] = violated;
-    qsort(result->witnesses, count, sizeof *result->witnesses, by_row);
+    qsort(result->witnesses, count, sizeof *result->witnesses, pla_by_index);
     if (!pla_prove_inseparable(search->rows, result->witnesses, count, !result->within_rounding,
                                &search->basis.work))
         return false;
