@@ -156,7 +156,7 @@ int main(int argc, char **argv)
 {
     static struct pla_reader reader;
     reader = pla_filter_reader(pla_parse_options(&tool, argc, argv));
-    reader.wants = PLA_SPELLINGS;
+    reader.only_checks = true;
     reader.begin = spell_bias;
     reader.named = put_names;
     reader.work = augment;

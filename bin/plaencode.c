@@ -1,19 +1,26 @@
 /* plaencode: turn a table of numbers, words and gaps into rows of numbers. */
-#include "encode/encoding.h"
+#include "encode/survey.h"
 
 static struct pla_output saved = {.kind = "an encoding", .marks = "# encoding:"};
 static const char *restore_path;
-static struct pla_names category_lists, text_lists;
+static struct pla_names number_lists, category_lists, text_lists;
+static bool allows_unseen;
 static struct pla_survey_options survey;
 
 static const struct pla_option options[] = {
     {0, "save", "FILE", PLA_OUTPUT_FILE, &saved,
      "fit an encoding to this table, store it and apply it"},
     {0, "restore", "FILE", PLA_STRING, &restore_path, "apply a stored encoding"},
+    {0, "bins", "N", PLA_COUNTING, &survey.bins,
+     "add 0/1 columns that cut each column of numbers into N parts"},
+    {0, "number", "COLS", PLA_STRINGS, &number_lists,
+     "columns of numbers, though they look like codes or ids"},
     {0, "category", "COLS", PLA_STRINGS, &category_lists,
      "columns of codes: a 0/1 column for each value"},
     {0, "text", "COLS", PLA_STRINGS, &text_lists, "columns of text: a 0/1 column for each word"},
     {0, "sparse", NULL, PLA_FLAG, &survey.sparse, "write sparse rows (only if very wide)"},
+    {0, "allow-unseen", NULL, PLA_FLAG, &allows_unseen,
+     "with --restore, go on though most of a column's values are new"},
     {'v', "verbose", NULL, PLA_FLAG, &survey.verbose,
      "say what became of each column, on standard error"},
     {0},
@@ -28,8 +35,7 @@ static const struct pla_tool tool = {
     .options = {options, pla_row_options},
 };
 
-static struct pla_encoding encoding;
-static struct pla_text file;
+static struct pla_encoding encoding = {.format = PLA_ENCODING_FORMAT};
 
 /* The heading is written even for a table with no header, since it names the levels. */
 static void put_heading(struct pla_reader *reader)
@@ -43,8 +49,9 @@ static void put_heading(struct pla_reader *reader)
         if (field->kind == PLA_THE_LABEL && field->place != PLA_NONE)
             reader->label_name = pla_string_of(pla_span_of(*field->name ? field->name : "label"));
     }
+    reader->dialect.unlabelled = reader->columns.label == PLA_NONE && !encoding.sparse;
     pla_name_features(&names, &encoding);
-    pla_put_format(&step, "plaencode --restore (encoding %08x)", pla_digest(pla_text_span(&file)));
+    pla_put_format(&step, "plaencode --restore (encoding %08x)", encoding.digest);
     pla_put_heading(reader, &names, pla_text_string(&step));
     pla_names_free(&names);
     free(step.bytes);
@@ -61,16 +68,23 @@ static void begin(struct pla_reader *reader)
     has_labels = reader->columns.label != PLA_NONE;
 }
 
-static void list_columns(struct pla_names *columns, const struct pla_names *lists)
+static void fit(struct pla_reader *reader)
 {
-    for (size_t i = 0; i < lists->count; i++)
-        pla_names_parse(columns, pla_span_of(lists->items[i]), ',');
+    if (survey.bins == 1 || survey.bins > PLA_MOST_QUANTILES)
+        pla_usage_error("--bins takes a whole number from 2 to %d", PLA_MOST_QUANTILES);
+    pla_list_columns(&survey.numbers, &number_lists, "number", &reader->selection);
+    pla_list_columns(&survey.categories, &category_lists, "category", &reader->selection);
+    pla_list_columns(&survey.texts, &text_lists, "text", &reader->selection);
+    reader->open = pla_open_rereadable;
+    encoding.is_training = true;
+    pla_fit_encoding(&encoding, reader, &survey);
+    pla_put_encoding(&pla_create(&saved)->text, &encoding);
 }
 
 int main(int argc, char **argv)
 {
-    static const char *const remembered[] = {"label", "exclude", "weight", "category",
-                                             "text",  "sparse",  "verbose"};
+    static const char *const remembered[] = {"label",  "exclude", "weight", "category", "text",
+                                             "number", "bins",    "sparse", "verbose"};
     static struct pla_reader reader;
     reader = pla_reader_for(pla_parse_options(&tool, argc, argv));
     if (!saved.name == !restore_path)
@@ -81,26 +95,19 @@ int main(int argc, char **argv)
         if (pla_given(remembered[i]))
             pla_usage_error("--%s goes with --save; --restore remembers what was chosen then",
                             remembered[i]);
-    reader.wants = PLA_WORDS;
+    pla_requires("allow-unseen", "restore");
+    reader.convert = pla_convert_fields;
     reader.context = &encoding;
     if (restore_path) {
         pla_restore_encoding(&encoding, restore_path);
-        reader.detector = &pla_encoded_detector;
-        pla_write_as_unknown(pla_is_missing_label);
+        pla_expect_table(&reader, &encoding);
+        pla_allow_missing_labels();
     } else {
-        list_columns(&encoding.categories, &category_lists);
-        list_columns(&encoding.texts, &text_lists);
-        reader.detector = text_lists.count ? &pla_text_detector : &pla_table_detector;
-        reader.open = pla_open_rereadable;
-        pla_fit_encoding(&encoding, &reader, &survey);
-    }
-    pla_put_encoding(&file, &encoding);
-    if (saved.name) {
-        pla_write(pla_create(&saved), pla_text_span(&file));
-        pla_finish(&saved);
+        fit(&reader);
     }
     reader.begin = begin;
     reader.work = pla_encode_rows;
     pla_read(&reader);
+    pla_report_unseen(&encoding, reader.total, allows_unseen);
     pla_exit(0);
 }

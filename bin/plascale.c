@@ -32,7 +32,9 @@ static void add_to_moments(struct pla_reader *reader, struct pla_block *block)
 {
     pla_number_columns(block, &reader->schema.indexes, true);
     reader->schema.width = block->matrix.width;
-    pla_moments_add(reader->context, &block->matrix);
+    static struct pla_row_weights weights;
+    pla_take_weights(&weights, 0, reader, block);
+    pla_moments_add(reader->context, &block->matrix, weights.values);
 }
 
 static void fit(struct pla_reader *reader)

@@ -93,6 +93,9 @@ static inline void pla_put_char(struct pla_text *text, char c)
 
 bool pla_begins(struct pla_span span, const char *prefix);
 bool pla_holds(struct pla_span span, char c);
+size_t pla_count_of(struct pla_span span, char c);
+/* Names are the same whatever their case or outer blanks. */
+bool pla_same_name(struct pla_span a, struct pla_span b);
 /* True if the span is one of these blank-separated words, in any case. */
 bool pla_among(struct pla_span span, const char *words);
 struct pla_span pla_trim(struct pla_span span);
@@ -125,7 +128,18 @@ size_t pla_names_find(const struct pla_names *names, const char *name, size_t fr
 bool pla_names_equal(const struct pla_names *a, const struct pla_names *b);
 /* The first place that both lists have and where they differ by more than case, or PLA_NONE. */
 size_t pla_names_differ(const struct pla_names *a, const struct pla_names *b);
+bool pla_names_match(const struct pla_names *names, const char *name);
 void pla_names_free(struct pla_names *names);
+
+/* For looking up many names in a long list. The caller frees `sorted`. */
+struct pla_name_index {
+    const struct pla_names *names;
+    char ***sorted; /* the list's items, by name whatever its case */
+};
+
+struct pla_name_index pla_index_names(const struct pla_names *names);
+/* Returns the place of a name, or PLA_NONE. Its exact spelling comes first. *twin is any other. */
+size_t pla_look_up_name(const struct pla_name_index *index, struct pla_span name, size_t *twin);
 
 /* parallel.c */
 

@@ -5,6 +5,7 @@
 
 static struct pla_selection chosen = {.header = PLA_HEADER_DETECT};
 static struct pla_names excluded_lists;
+static const char *separator_name;
 
 const struct pla_option pla_row_options[] = {
     {'l', "label", "COL", PLA_STRING, &chosen.label,
@@ -15,8 +16,25 @@ const struct pla_option pla_row_options[] = {
     {0, "weight", "COL", PLA_STRING, &chosen.weight, "a column that says how much each row counts"},
     {0, "header", "yes|no", PLA_CHOICE, &chosen.header,
      "whether a line names the columns (detected)"},
-    {0},
+    {0, "separator", "comma|semicolon|tab|blanks|pipe", PLA_STRING, &separator_name,
+     "what stands between the cells (detected)"},
+    {.help = "The input's columns, as pla(5) describes them"},
 };
+
+static const char *const separator_names[] = {"comma", "semicolon", "tab", "blanks", "pipe"};
+
+const char *pla_separator_name(char separator)
+{
+    return separator_names[strcspn(PLA_SEPARATORS, (char[]){separator, 0})];
+}
+
+char pla_separator_named(const char *name)
+{
+    for (const char *separator = PLA_SEPARATORS; *separator; separator++)
+        if (strcmp(name, pla_separator_name(*separator)) == 0 || (*name == *separator && !name[1]))
+            return *separator;
+    return strcmp(name, "\\t") == 0 ? '\t' : '\0';
+}
 
 static const char *parse_place(const char *text, size_t *place)
 {
@@ -38,7 +56,8 @@ bool pla_parse_range(const char *item, struct pla_range *range)
     return !*rest && strpbrk(item, "0123456789");
 }
 
-static void check_item(const char *item, const char *option, bool single)
+static void check_item(struct pla_selection *selection, const char *item, const char *option,
+                       bool single)
 {
     struct pla_range range;
     if (item &&
@@ -48,17 +67,28 @@ static void check_item(const char *item, const char *option, bool single)
                         single ? "a column's name or its number from 1"
                                : "names, numbers from 1 and rising ranges",
                         PLA_SHOW_STRING(item));
+    if (item && !selection->name && !pla_parse_range(item, &range))
+        selection->name = item;
+}
+
+void pla_list_columns(struct pla_names *items, const struct pla_names *lists, const char *option,
+                      struct pla_selection *selection)
+{
+    for (size_t i = 0; i < lists->count; i++)
+        pla_names_parse(items, pla_span_of(lists->items[i]), ',');
+    for (size_t i = 0; i < items->count; i++)
+        check_item(selection, items->items[i], option, false);
 }
 
 struct pla_reader pla_reader_for(struct pla_operands files)
 {
-    for (size_t i = 0; i < excluded_lists.count; i++)
-        pla_names_parse(&chosen.excluded, pla_span_of(excluded_lists.items[i]), ',');
-    for (size_t i = 0; i < chosen.excluded.count; i++)
-        check_item(chosen.excluded.items[i], "exclude", false);
-    check_item(chosen.label, "label", true);
-    check_item(chosen.id, "id", true);
-    check_item(chosen.weight, "weight", true);
+    check_item(&chosen, chosen.label, "label", true);
+    check_item(&chosen, chosen.id, "id", true);
+    check_item(&chosen, chosen.weight, "weight", true);
+    pla_list_columns(&chosen.excluded, &excluded_lists, "exclude", &chosen);
+    if (separator_name && !(chosen.separator = pla_separator_named(separator_name)))
+        pla_usage_error("--separator takes comma, semicolon, tab, blanks or pipe, not \"%s\"",
+                        PLA_SHOW_STRING(separator_name));
     for (size_t i = 0; i < PLA_MAX(files.count, 1); i++)
         pla_declare_input(files.count ? files.items[i] : "-");
     return (struct pla_reader){.files = files, .selection = chosen};
@@ -68,9 +98,11 @@ static char fault[PLA_MESSAGE_ROOM];
 #define FAULT(...) (snprintf(fault, sizeof fault, __VA_ARGS__), fault)
 
 /* A number is a place where the rows have one, so "2019" can still name a column. */
-const char *pla_find_columns(const char *item, size_t count, const struct pla_names *header,
+const char *pla_find_columns(const char *item, size_t count, const struct pla_name_index *index,
                              struct pla_range *found)
 {
+    const struct pla_names *const header = index->names;
+    size_t twin;
     struct pla_range range;
     const bool numeric = pla_parse_range(item, &range);
     if (numeric && range.last == SIZE_MAX)
@@ -78,9 +110,8 @@ const char *pla_find_columns(const char *item, size_t count, const struct pla_na
     *found = (struct pla_range){range.first - 1, range.last - 1};
     if (numeric && range.first && range.first <= range.last && range.last <= count)
         return NULL;
-    found->first = found->last = pla_names_find(header, item, 0);
+    found->first = found->last = pla_look_up_name(index, pla_span_of(item), &twin);
     if (found->first != PLA_NONE) {
-        const size_t twin = pla_names_find(header, item, found->first + 1);
         return twin == PLA_NONE ? NULL
                                 : FAULT("columns %zu and %zu are both named \"%s\"; give a number",
                                         found->first + 1, twin + 1, PLA_SHOW_STRING(item));
@@ -92,8 +123,9 @@ const char *pla_find_columns(const char *item, size_t count, const struct pla_na
                  PLA_SHOW_NAMES(header));
 }
 
-const char *pla_assign_roles(struct pla_columns *columns, size_t count,
-                             const struct pla_selection *selection, const struct pla_names *header)
+static const char *assign_roles(struct pla_columns *columns, size_t count,
+                                const struct pla_selection *selection,
+                                const struct pla_name_index *header)
 {
     free(columns->roles);
     uint8_t *const roles = columns->roles = pla_allocate(count, 1);
@@ -116,7 +148,7 @@ const char *pla_assign_roles(struct pla_columns *columns, size_t count,
     if (selection->label && roles[columns->label] == PLA_EXCLUDED)
         return FAULT("column %zu is the label, but it is left out", columns->label + 1);
     /* A first column with no name holds row names, as R and pandas write them. */
-    if (header->count > 1 && !*header->items[0])
+    if (header->names->count > 1 && !*header->names->items[0] && columns->label != 0)
         roles[0] = PLA_EXCLUDED;
     while (!selection->label && count && columns->label == PLA_NONE)
         columns->label = roles[--count] == PLA_EXCLUDED ? PLA_NONE : count;
@@ -125,6 +157,15 @@ const char *pla_assign_roles(struct pla_columns *columns, size_t count,
     roles[columns->label] = PLA_LABEL;
     pla_list_features(columns);
     return NULL;
+}
+
+const char *pla_assign_roles(struct pla_columns *columns, size_t count,
+                             const struct pla_selection *selection, const struct pla_names *header)
+{
+    const struct pla_name_index index = pla_index_names(header);
+    const char *const cause = assign_roles(columns, count, selection, &index);
+    free(index.sorted);
+    return cause;
 }
 
 void pla_list_features(struct pla_columns *columns)

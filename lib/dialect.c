@@ -1,347 +1,340 @@
 /*
- * Stage 1: how is this file written? Lines are read until one is a row by some separator, and never
- * further, so a live stream is answered at once and timing cannot change the result. The table
- * begins at the first line that splits as that row does. That line is the header or a row, and only
- * the lines above it can be titles. This file finds the separator, and detect.c judges lines.
+ * Stage 1: how is this file written? A sample of its first lines is split by each separator, and
+ * the one under which most lines have the same width wins. The sample ends early at a line that is
+ * plainly a row, so a live stream is answered at once. Only the text decides that, never its
+ * timing. heading.c then finds the titles and the header.
  */
 #include "table.h"
 
-enum { MOST_LINES = 100, MOST_BYTES = 1 << 20 };
+enum { MOST_LINES = 200, MOST_BYTES = 1 << 20 };
 
-/* In order of preference. Blanks come before commas, which may be decimal: "1,5 a" is two cells. */
-static const char separators[] = {';', '\t', PLA_BLANKS, ','};
-enum { BY_TABS = 1, BY_BLANKS = 2, SEPARATORS = sizeof separators };
+/* Quotes may be just text, so a separator is tried in two ways. The first wins a tie. */
+static const struct pla_syntax candidates[] = {
+    {'\t', .spans = false},      {'\t', .spans = true, .plain_apostrophes = true},
+    {';', .spans = true},        {';', .spans = true, .plain_apostrophes = true},
+    {'|', .spans = true},        {'|', .spans = true, .plain_apostrophes = true},
+    {',', .spans = true},        {',', .spans = true, .plain_apostrophes = true},
+    {PLA_BLANKS, .spans = false}};
+enum { CANDIDATES = PLA_COUNT(candidates), BY_BLANKS = CANDIDATES - 1 };
 
 struct search {
     struct pla_reader *reader;
-    struct pla_sample samples[SEPARATORS];
-    struct pla_names commented; /* from "# columns:", or from ARFF's attributes */
-    size_t size, lines;         /* of the text looked at */
-    size_t last_line;           /* where that begins */
+    struct pla_sample samples[CANDIDATES];
+    size_t first_byte, last_byte; /* where the first and the last line of the sample begin */
+    size_t lines;                 /* that cannot be comments */
+    bool has_quotes;
 };
 
 /* Takes what a comment above the rows says about them. */
-static void read_comment(struct search *search, struct pla_span line)
+static void read_comment(struct pla_reader *reader, struct pla_span line)
 {
-    struct pla_dialect *const dialect = &search->reader->dialect;
-    struct pla_names words = {0};
+    struct pla_dialect *const dialect = &reader->dialect;
     struct pla_span value;
     if (pla_comment_value(line, "columns", &value))
-        pla_parse_columns(value, &search->commented, &dialect->history);
+        dialect->unlabelled = pla_parse_columns(value, &dialect->header, &dialect->history);
     dialect->labelled |= pla_comment_value(line, "label", &value) && pla_among(value, "last");
-    if (pla_begins(line, "@"))
-        pla_names_parse(&words, line, PLA_BLANKS);
-    const struct pla_span keyword = pla_span_of(words.count ? words.items[0] : "");
-    if (pla_among(keyword, "@relation @attribute @data"))
-        dialect->syntax.comment = '%';
-    if (pla_among(keyword, "@attribute") && words.count > 1)
-        pla_names_add(&search->commented, pla_span_of(words.items[1]));
-    if (pla_among(keyword, "@data") && words.count > 1 && *words.items[1] != '%')
-        pla_die_at(search->reader->input.name, search->lines, "put the row on a line after @data");
-    pla_names_free(&words);
 }
 
-/* Among words, "#win" and "@ann" may begin a row or a header. ARFF has keywords of that form. */
-static bool is_comment(const struct pla_reader *reader, struct pla_span line)
+/* A line such as "#f00,1,no" begins as a comment does, but may be a row. */
+static bool is_surely_comment(const struct pla_dialect *dialect, struct pla_span line)
 {
-    line = pla_trim(line);
-    const struct pla_span word = {line.bytes, strcspn(line.bytes, " \t\n")};
-    return pla_is_comment(line) &&
-           (reader->wants != PLA_WORDS || word.size < 2 || !strchr("#%@", *line.bytes) ||
-            reader->dialect.syntax.comment == '%' || pla_among(word, "@relation"));
+    return pla_is_comment(line) && (dialect->syntax.comment == '%' || !pla_is_marked(line) ||
+                                    line.size == 1 || line.bytes[1] == ' ');
 }
 
-/* Adds the text through the next line that is not a comment. Returns false at the end. */
+/* Adds the text through the next line that may be a row. Returns false at the end. */
 static bool read_line(struct search *search)
 {
-    struct pla_input *const input = &search->reader->input;
-    char failure[PLA_MESSAGE_ROOM];
-    while (search->size < pla_input_lines(input).size || pla_input_more(input)) {
-        struct pla_span line = pla_after(pla_input_lines(input), search->size);
-        line.size = (size_t)((const char *)memchr(line.bytes, '\n', line.size) - line.bytes);
-        search->last_line = search->size;
-        search->size += line.size + 1;
-        search->lines++;
-        if (search->size > PLA_LONGEST_LINE + MOST_BYTES)
-            pla_die_at(input->name, search->lines, "there is no row within the limit of 256 MiB");
-        if (pla_is_failure(line, failure))
-            pla_die_at(input->name, search->lines, "%s", failure);
-        if (!is_comment(search->reader, line))
-            return true;
-        read_comment(search, pla_trim(line));
-    }
-    return false;
-}
-
-/* A table of words has no comments after its rows, since its text may hold a "#". */
-static struct pla_syntax syntax_for(const struct pla_reader *reader, char separator)
-{
-    const char comment = reader->dialect.syntax.comment;
-    const bool has_text = reader->wants == PLA_WORDS && separator != PLA_BLANKS && comment == '#';
-    return (struct pla_syntax){.separator = separator,
-                               .comment = (char)(has_text ? '\0' : comment)};
-}
-
-/* Returns false if the last line may lie within quotes that an earlier one opened. */
-static bool split_samples(struct search *search, bool more_to_come)
-{
-    const struct pla_span text = {pla_input_lines(&search->reader->input).bytes, search->size};
-    bool whole = true;
-    for (size_t s = 0; s < SEPARATORS; s++) {
-        struct pla_cells *const cells = &search->samples[s].cells;
-        struct pla_syntax syntax = syntax_for(search->reader, separators[s]);
-        syntax.more_to_come = more_to_come;
-        whole &= PLA_KERNEL(pla_split)(cells, text, syntax) >= search->last_line;
-        size_t kept = 0;
-        for (size_t r = 0; r < cells->record_count; r++)
-            if (!is_comment(search->reader, pla_record_text(cells, &cells->records[r])))
-                cells->records[kept++] = cells->records[r];
-        cells->record_count = kept;
-        search->samples[s].separator = separators[s];
-        search->samples[s].row = kept - 1;
-    }
-    return whole;
-}
-
-/* A header sets the width where the row ends in empty cells: those are missing, not padding. */
-static void find_table(const struct pla_reader *reader, struct pla_sample *sample)
-{
-    const struct pla_record *const records = sample->cells.records, *row = &records[sample->row];
-    const size_t filled = pla_filled(&sample->cells, row);
-    for (sample->first = 0;; sample->first++) {
-        sample->width = pla_filled(&sample->cells, &records[sample->first]);
-        if (sample->width >= filled && sample->width <= row->count)
-            break;
-    }
-    if (reader->detector->ends_in_gaps && sample->first == sample->row)
-        sample->width = row->count;
-    sample->lacks_corner = pla_lacks_corner(&reader->selection, sample);
-    sample->first -= sample->lacks_corner;
-}
-
-/* Names the columns and gives them roles. Returns NULL, or why the user's options do not fit. */
-static const char *lay_out(struct search *search, const struct pla_sample *sample, bool has_header)
-{
     struct pla_reader *const reader = search->reader;
-    struct pla_names *const header = &reader->dialect.header;
-    const struct pla_record *const first = &sample->cells.records[sample->first];
-    pla_names_free(header);
-    if (has_header && sample->lacks_corner)
-        pla_names_add(header, pla_span_of(""));
-    for (size_t k = first->first; has_header && header->count < sample->width; k++)
-        pla_names_add_cell(header, pla_cell(&sample->cells, k));
-    if (!has_header && search->commented.count == sample->width)
-        pla_names_copy(header, &search->commented);
-    return pla_assign_roles(&reader->columns, sample->width, &reader->selection, header);
+    struct pla_input *const input = &reader->input;
+    for (struct pla_span line; search->last_byte = input->passed, pla_next_line(input, &line);) {
+        if (input->passed > PLA_LONGEST_LINE + MOST_BYTES)
+            pla_die_at(input->name, input->line, "there is no row within the limit of 256 MiB");
+        if (pla_is_failure(line))
+            pla_die_of_failure(input, input->line, line);
+        line = pla_trim(line);
+        if (!search->lines)
+            pla_read_arff_line(&reader->dialect, input, line);
+        if (!is_surely_comment(&reader->dialect, line)) {
+            search->first_byte = search->lines ? search->first_byte : search->last_byte;
+            search->lines += !pla_is_marked(line) || reader->selection.recognise;
+            search->has_quotes |=
+                !reader->dialect.declared && (pla_holds(line, '"') || pla_holds(line, '\''));
+            return true;
+        }
+        read_comment(reader, line);
+    }
+    return false;
 }
 
-static bool has_grouped_number(const struct pla_sample *sample)
+/* Splits the sample from this byte on. Returns false if it ends within quotes. */
+static bool split(struct search *search, struct pla_sample *sample, size_t from, bool more_to_come)
 {
-    const struct pla_record *const row = &sample->cells.records[sample->row];
-    for (size_t k = row->first; k < row->first + row->count; k++)
-        if (pla_holds(pla_trim(pla_cell(&sample->cells, k)), ' ') &&
-            pla_kind_of(pla_cell(&sample->cells, k)) == PLA_NUMBER)
-            return true;
-    return false;
+    const struct pla_reader *const reader = search->reader;
+    const struct pla_span text = {pla_input_lines(&reader->input).bytes + from,
+                                  reader->input.passed - from};
+    struct pla_cells *const cells = &sample->cells;
+    struct pla_syntax syntax = sample->syntax;
+    syntax.comment = reader->dialect.syntax.comment;
+    syntax.more_to_come = more_to_come;
+    const size_t size = PLA_KERNEL(pla_split)(cells, text, syntax);
+    size_t kept = 0;
+    for (size_t r = 0; r < cells->record_count; r++)
+        if (!is_surely_comment(&reader->dialect, pla_record_text(cells, &cells->records[r])))
+            cells->records[kept++] = cells->records[r];
+    cells->record_count = kept;
+    return size == text.size;
+}
+
+static bool is_allowed(const struct search *search, const struct pla_sample *sample)
+{
+    const char given = search->reader->selection.separator;
+    return (!given || given == sample->syntax.separator) &&
+           (search->has_quotes || !sample->syntax.plain_apostrophes);
 }
 
 /*
- * If the last line is a row by some separator, returns the best sample. Each scores 1 if the line
- * is a row by it, and 2 if an earlier line splits into as many cells.
+ * Splits only the last two records, so that the work for a line does not grow with the sample.
+ * Returns false if the last line may lie within quotes. Sets *is_row if it is a row by any
+ * separator.
  */
-static struct pla_sample *choose_by_row(struct search *search)
+static bool look_at_last_line(struct search *search, bool *is_row)
 {
-    const struct pla_reader *const reader = search->reader;
-    struct pla_sample *const samples = search->samples;
-    size_t scores[SEPARATORS] = {0}, best = 0;
-    bool found = false;
-    for (size_t s = 0; s < SEPARATORS; s++) {
-        struct pla_sample *const sample = &samples[s];
-        if (!sample->cells.record_count ||
-            sample->cells.records[sample->row].end + 1 != search->size ||
-            (s != BY_BLANKS && sample->cells.records[sample->row].count < 2 &&
-             reader->wants != PLA_WORDS))
+    bool is_whole = true;
+    for (struct pla_sample *sample = search->samples; sample < search->samples + CANDIDATES;
+         sample++) {
+        if (!is_allowed(search, sample))
             continue;
-        find_table(reader, sample);
-        const bool has_earlier = sample->first < sample->row;
-        const bool is_row =
-            !lay_out(search, sample, has_earlier) && reader->detector->is_row(reader, sample);
-        /* Above rows that have tabs, a line that has none is a title. */
-        const bool is_title =
-            s == BY_BLANKS && scores[BY_TABS] == 1 && samples[BY_TABS].width == sample->width &&
-            !pla_holds(pla_record_text(&sample->cells, &sample->cells.records[sample->first]),
-                       '\t');
-        const bool is_alike =
-            has_earlier && sample->width > 1 && (is_row || s != BY_BLANKS) && !is_title;
-        found |= is_row && (has_earlier || reader->selection.header != PLA_HEADER_YES ||
-                            reader->dialect.header.count);
-        scores[s] = 2 * (size_t)is_alike + is_row;
-        best = scores[s] > scores[best] ? s : best;
+        const bool is_closed = split(search, sample, sample->window, true);
+        const size_t count = sample->cells.record_count;
+        is_whole &= is_closed;
+        sample->row_width = is_closed && count ? pla_width_if_row(search->reader, sample) : 0;
+        sample->window += count ? sample->cells.records[count - 1].start : 0;
+        *is_row |= sample->row_width > 0;
     }
-    /* "1<tab>3 stars" and "120 000<tab>a" are rows both ways. The next line may tell which. */
-    const struct pla_sample *const tabs = &samples[BY_TABS];
-    const bool is_grouped = scores[BY_TABS] && has_grouped_number(tabs);
-    const bool is_ambiguous = found && best == BY_TABS && scores[BY_BLANKS] == scores[best] &&
-                              samples[BY_BLANKS].width != tabs->width &&
-                              (is_grouped || pla_count_numbers(tabs, tabs->first));
-    if (is_ambiguous && (is_grouped || tabs->first < tabs->row))
-        pla_die_at(reader->input.name, tabs->cells.records[tabs->first].line + 1,
-                   "cannot tell whether tabs alone separate the cells, or spaces too; use one of "
-                   "them, quote the cells that hold a space, or add a header that shows which");
-    return found && !is_ambiguous ? &samples[best] : NULL;
+    return is_whole;
 }
 
-/* Returns how many records have the commonest number of cells, and picks one as the row. */
-static size_t count_votes(struct pla_sample *sample)
+/* A line gives its width two votes, or one if the separator breaks its quotes. */
+static size_t count_votes(const struct pla_sample *sample, size_t width, const size_t *votes,
+                          const size_t *filled)
+{
+    size_t sum = 0;
+    for (size_t r = 0; r < sample->cells.record_count; r++)
+        sum += filled[r] <= width && width <= sample->cells.records[r].count ? votes[r] : 0;
+    return sum;
+}
+
+static size_t votes_of(const struct pla_sample *sample, const struct pla_record *record)
+{
+    const struct pla_span line = pla_record_text(&sample->cells, record);
+    bool is_broken = record->open_quote;
+    for (size_t k = record->first; k < record->first + record->count; k++) {
+        const struct pla_span cell = pla_cell(&sample->cells, k);
+        is_broken |= !pla_quote_of(cell) && (pla_count_of(cell, '"') % 2 || pla_begins(cell, "\""));
+    }
+    /* A line that holds any separator is no evidence for a table of one column. */
+    if (record->count == 1 && !sample->row_width && pla_holds_separator(line))
+        return 0;
+    return (1 + pla_count_of(line, '\n')) * (is_broken && sample->syntax.separator != '\t' ? 1 : 2);
+}
+
+/* Sets the width that most lines have, and its votes. Titles come first, so later lines win a tie.
+ */
+static void hold_vote(struct pla_sample *sample, bool may_be_lone)
 {
     const struct pla_cells *const cells = &sample->cells;
-    const size_t count = PLA_MIN(cells->record_count, MOST_LINES);
-    size_t most = 0;
+    const size_t count = cells->record_count;
+    size_t *const votes = pla_allocate(2 * count, sizeof *votes), *const filled = votes + count;
     for (size_t r = 0; r < count; r++) {
-        size_t votes = 0, row = r;
-        for (size_t other = r; other < count; other++) {
-            if (cells->records[other].count != cells->records[r].count)
-                continue;
-            /* The fullest one shows the width, but the first may be a header. */
-            if (++votes == 2 ||
-                pla_filled(cells, &cells->records[other]) > pla_filled(cells, &cells->records[row]))
-                row = other;
-        }
-        if (votes >= most && (cells->records[r].count > 1 || sample->separator == PLA_BLANKS)) {
-            most = votes;
-            sample->row = row;
+        const bool is_marked = pla_is_marked(pla_record_text(cells, &cells->records[r]));
+        votes[r] = is_marked && r + 1 < count ? 0 : votes_of(sample, &cells->records[r]);
+        filled[r] = pla_filled(cells, &cells->records[r]);
+    }
+    sample->votes = sample->width = sample->numbers = 0;
+    for (size_t r = 0; r < count; r++) {
+        const size_t width = r + 1 == count && sample->row_width ? sample->row_width : filled[r];
+        const size_t sum = votes[r] ? count_votes(sample, width, votes, filled) : 0;
+        if ((width > 1 || may_be_lone || width == sample->row_width) && sum &&
+            sum >= sample->votes) {
+            sample->votes = sum;
+            sample->width = width;
         }
     }
-    return most;
+    sample->row_width = sample->width == sample->row_width ? sample->width : 0;
+    free(votes);
+    size_t rows = 0;
+    sample->has_stray = false;
+    for (size_t r = 0; r < count && sample->votes; r++) {
+        if (!pla_fits(sample, r))
+            continue;
+        rows++;
+        sample->numbers += pla_count_kind(sample, r, PLA_NUMBER);
+        sample->has_stray |= pla_has_stray_separator(sample, r);
+    }
+    /* This is about how many columns hold numbers, allowing for a header. */
+    sample->numbers = (sample->numbers + 1) / PLA_MAX(rows, 1);
 }
 
-/* With no row to go by, takes the separator by which the greatest share of lines split alike. */
-static struct pla_sample *choose_by_vote(struct search *search)
+/* A few ragged rows must not hand the file to another separator. */
+static size_t leeway(const struct pla_sample *sample)
 {
-    struct pla_sample *best = NULL;
-    double best_share = 0;
-    for (size_t s = 0; s < SEPARATORS; s++) {
-        struct pla_sample *const sample = &search->samples[s];
-        /* Blanks occur within cells too, so their votes count for less. */
-        const double share = (double)count_votes(sample) * (s == BY_BLANKS ? 0.49 : 1) /
-                             (double)(PLA_MIN(sample->cells.record_count, MOST_LINES) + 1);
-        if (share > best_share) {
-            best = sample;
-            best_share = share;
-        }
+    return pla_fits(sample, 0) ? sample->votes / 10 : 0;
+}
+
+/*
+ * Blanks occur within cells and titles too, as in "36 months,paid". So where the rows hold another
+ * separator, a title cannot win it for blanks. But "1<tab>3 stars" leaves real doubt.
+ */
+static int compare_with_blanks(const struct pla_sample *a, const struct pla_sample *blanks,
+                               bool is_expected)
+{
+    const bool is_tab = a->syntax.separator == '\t';
+    size_t titles = 0;
+    while (titles < 2 && a->cells.records[titles].count == 1 && !pla_fits(a, titles))
+        titles++;
+    const bool is_suspect = is_tab ? a->width == blanks->width : blanks->has_stray;
+    if (a->votes > blanks->votes ||
+        blanks->votes > a->votes + leeway(a) + (is_suspect ? 2 * titles : 0))
+        return a->votes > blanks->votes ? 1 : -1;
+    if (!a->row_width != !blanks->row_width)
+        return a->row_width ? 1 : -1;
+    if (is_tab)
+        return is_expected || !a->row_width || a->width == blanks->width;
+    if (blanks->has_stray)
+        return blanks->numbers > a->numbers && blanks->width > a->width ? -1 : 1;
+    return a->numbers > blanks->numbers ? 1 : -1;
+}
+
+/* Above 0 if `a` is the better reading, and 0 if nothing tells them apart. `a` is the earlier. */
+static int compare(const struct pla_sample *a, const struct pla_sample *b, bool is_expected)
+{
+    if (b->syntax.separator == PLA_BLANKS)
+        return compare_with_blanks(a, b, is_expected);
+    if (a->syntax.separator == b->syntax.separator)
+        return a->votes >= b->votes ? 1 : -1;
+    if (a->votes > b->votes + leeway(b) || b->votes > a->votes + leeway(a))
+        return a->votes > b->votes ? 1 : -1;
+    const size_t ranks[][2] = {{a->row_width > 0, b->row_width > 0},
+                               {a->numbers, b->numbers},
+                               {a->votes, b->votes},
+                               {!a->has_stray, !b->has_stray}};
+    for (size_t i = 0; i < PLA_COUNT(ranks); i++)
+        if (ranks[i][0] != ranks[i][1])
+            return ranks[i][0] > ranks[i][1] ? 1 : -1;
+    return a->syntax.separator == '\t';
+}
+
+/* Returns the best reading, or NULL if there are only comments. Sets *rival if one is as good. */
+static struct pla_sample *elect(struct search *search, bool may_be_lone, struct pla_sample **rival)
+{
+    const struct pla_reader *const reader = search->reader;
+    struct pla_sample *best = NULL, *some = NULL;
+    *rival = NULL;
+    for (struct pla_sample *sample = search->samples; sample < search->samples + CANDIDATES;
+         sample++) {
+        if (!is_allowed(search, sample))
+            continue;
+        split(search, some = sample, 0, false);
+        hold_vote(sample, may_be_lone && (sample->syntax.separator == PLA_BLANKS ||
+                                          reader->selection.separator));
+        if (!sample->votes)
+            continue;
+        const int order = best ? compare(best, sample, reader->selection.recognise) : -1;
+        *rival = order < 0 ? NULL : order == 0 ? sample : *rival;
+        best = order < 0 ? sample : best;
     }
-    if (best)
-        find_table(search->reader, best);
+    if (!best && some->cells.record_count)
+        (best = some)->width = 1;
     return best;
+}
+
+/* Only a title or bare labels can stand above the first row that has pairs. */
+static bool is_sparse(struct search *search)
+{
+    struct pla_sample *const blanks = &search->samples[BY_BLANKS];
+    const size_t count = blanks->cells.record_count;
+    if (!is_allowed(search, blanks) || !count || !pla_is_sparse_row(blanks, count - 1))
+        return false;
+    split(search, blanks, 0, false);
+    for (size_t r = 1; r + 1 < blanks->cells.record_count; r++)
+        if (blanks->cells.records[r].count > 1 &&
+            !pla_is_marked(pla_record_text(&blanks->cells, &blanks->cells.records[r])))
+            return false;
+    return true;
+}
+
+/* Two tabs together may align the columns, or leave a cell empty. Later lines will show which. */
+static bool may_have_gap(const struct search *search)
+{
+    const struct pla_input *const input = &search->reader->input;
+    const char *const line = pla_input_lines(input).bytes + search->last_byte;
+    return *line == '\t' || memmem(line, input->passed - search->last_byte, "\t\t", 2);
 }
 
 /* Returns the sample that shows the dialect, or NULL if there are only comments. */
 static struct pla_sample *choose(struct search *search)
 {
-    const struct pla_detector *const detector = search->reader->detector;
-    struct pla_sample *const blanks = &search->samples[BY_BLANKS], *chosen;
-    for (size_t count = 1, limit = MOST_LINES; read_line(search); count++) {
-        if (detector->is_row && count <= MOST_LINES && split_samples(search, true)) {
-            if (search->reader->wants != PLA_WORDS && pla_is_sparse_row(blanks)) {
-                blanks->separator = PLA_PAIRS;
-                return blanks;
-            }
-            if ((chosen = choose_by_row(search)))
-                return chosen;
-        }
-        if (count == limit || (count > 2 && count < MOST_LINES && search->size > MOST_BYTES)) {
-            split_samples(search, search->size < PLA_LONGEST_QUOTED);
-            if ((chosen = choose_by_vote(search)) && chosen->cells.record_count > 1)
-                return chosen;
-            limit = 2 * PLA_MAX(count, MOST_LINES);
-        }
-    }
-    split_samples(search, false);
-    if (search->reader->input.fault)
-        pla_input_close(&search->reader->input, search->lines);
-    return choose_by_vote(search);
-}
-
-/* Decides on the header, and returns the record of the first row. */
-static size_t settle_dense(struct search *search, const struct pla_sample *sample)
-{
     struct pla_reader *const reader = search->reader;
-    const enum pla_header_choice choice = reader->selection.header;
-    reader->line = sample->cells.records[sample->first].line + 1;
-    const char *fault =
-        lay_out(search, sample, choice != PLA_HEADER_NO && sample->first < sample->row);
-    if (fault && sample->cells.record_count == 1 && choice != PLA_HEADER_NO)
-        fault = lay_out(search, sample, true);
-    if (fault)
-        PLA_DIE_HERE(reader, "%s", fault);
-    const bool is_named = search->commented.count == sample->width && sample->first == sample->row;
-    const bool has_header = choice != PLA_HEADER_NO && !is_named &&
-                            (choice == PLA_HEADER_YES || sample->lacks_corner ||
-                             reader->detector->is_header(reader, sample));
-    if ((fault = lay_out(search, sample, has_header)))
-        PLA_DIE_HERE(reader, "%s", fault);
-    if (has_header) {
-        free(reader->dialect.history);
-        reader->dialect.history = NULL;
+    struct pla_input *const input = &reader->input;
+    struct pla_sample *best, *rival;
+    bool is_whole = true, is_row = false;
+    /* The sample does not end within a quoted cell, unless that is past the limit. */
+    for (size_t limit = MOST_LINES; read_line(search);) {
+        const size_t size = input->passed - search->first_byte;
+        is_row = false;
+        if (reader->dialect.declared && search->lines)
+            reader->selection.separator = pla_arff_separator(reader, search->last_byte);
+        if (search->lines <= MOST_LINES || search->lines == limit)
+            is_whole = look_at_last_line(search, &is_row);
+        if (is_whole && !(is_row && reader->selection.recognise) && is_sparse(search)) {
+            search->samples[BY_BLANKS].syntax.separator = PLA_PAIRS;
+            return &search->samples[BY_BLANKS];
+        }
+        if (is_whole && is_row && (best = elect(search, false, &rival)) && best->row_width &&
+            !rival && !(best->syntax.separator == PLA_BLANKS && may_have_gap(search)))
+            return best;
+        if ((search->lines > 2 && size > (is_whole ? MOST_BYTES : PLA_LONGEST_QUOTED)) ||
+            (is_whole && search->lines == limit) || reader->dialect.declared)
+            break;
+        limit *= search->lines == limit ? 2 : 1;
     }
-    return choice == PLA_HEADER_NO ? 0 : pla_check_titles(reader, sample, has_header);
-}
-
-/* ARFF puts sparse rows and the weights of rows in braces. */
-static void check_arff(const struct pla_reader *reader, const struct pla_sample *sample,
-                       size_t first)
-{
-    const struct pla_record *const row = &sample->cells.records[first];
-    if (reader->dialect.syntax.comment == '%' && row->count &&
-        pla_holds(pla_cell(&sample->cells, row->first + row->count - 1), '}'))
-        pla_die_at(reader->input.name, row->line + 1,
-                   "sparse ARFF and its weights in braces are not read; save the rows as CSV");
+    if (input->fault && input->passed == pla_input_lines(input).size)
+        pla_input_close(input, input->line);
+    best = elect(search, !is_row, &rival);
+    if (rival)
+        pla_die_at(input->name, best->cells.records->line + 1,
+                   "cannot tell whether the separator is %s or %s; say which with --separator",
+                   pla_separator_name(best->syntax.separator),
+                   pla_separator_name(rival->syntax.separator));
+    return best;
 }
 
 size_t pla_settle_dialect(struct pla_reader *reader)
 {
     struct pla_dialect *const dialect = &reader->dialect;
     struct search search = {.reader = reader};
+    const char given = reader->selection.separator;
     pla_names_free(&dialect->header);
     pla_names_free(&dialect->titles);
     free(dialect->history);
+    free(dialect->declared);
     free(dialect->ambiguous);
     *dialect = (struct pla_dialect){.syntax.comment = '#'};
+    for (size_t s = 0; s < CANDIDATES; s++)
+        search.samples[s].syntax = candidates[s];
 
-    const struct pla_sample *const sample = choose(&search);
-    size_t first = 0, taken = 0, size = 0;
-    if (sample && sample->separator == PLA_PAIRS) {
-        first = pla_check_sparse_title(reader, sample);
-        pla_names_free(&dialect->header);
-        pla_names_copy(&dialect->header, &search.commented);
-    } else if (sample) {
-        first = settle_dense(&search, sample);
+    struct pla_sample *const sample = choose(&search);
+    reader->selection.separator = given;
+    size_t size = 0;
+    if (sample) {
+        dialect->syntax.separator = sample->syntax.separator;
+        dialect->syntax.spans = sample->syntax.spans && !dialect->declared;
+        dialect->syntax.plain_apostrophes = sample->syntax.plain_apostrophes;
+        dialect->mark = sample->syntax.separator == ',' ? '.' : '\0';
+        size = pla_take_heading(reader, sample);
     }
-    /* Lines below a header are read even if all begin as comments do, since they may be rows. */
-    const struct pla_record *const records = sample ? sample->cells.records : NULL;
-    const bool has_row = sample && first < sample->cells.record_count;
-    if (has_row || (first && records[first - 1].end + 1 < search.size)) {
-        if (has_row)
-            check_arff(reader, sample, first);
-        for (size_t r = 0; r < first; r++)
-            pla_names_add(&dialect->titles, pla_record_text(&sample->cells, &records[r]));
-        taken = first ? records[first - 1].end + 1 : 0;
-        for (size_t at = 0; at < taken; at++)
-            reader->lines += sample->cells.text[at] == '\n';
-        size = (has_row ? records[first].end + 1 : search.size) - taken;
-        reader->line = records[first - !has_row].line + 1;
-        dialect->first_line = records[sample->first].line + 1;
-        dialect->syntax = syntax_for(reader, sample->separator);
-        dialect->syntax.tab_cells = reader->wants == PLA_WORDS ? 0 : sample->width;
-        dialect->mark_is_sure = sample->separator == ',';
-        dialect->mark = dialect->mark_is_sure ? '.' : '\0';
-    }
-    struct pla_text titles = {0};
-    if (taken)
-        pla_input_take(&reader->input, taken, &titles);
-    free(titles.bytes);
-    pla_names_free(&search.commented);
-    for (size_t s = 0; s < SEPARATORS; s++)
+    for (size_t s = 0; s < CANDIDATES; s++)
         pla_cells_free(&search.samples[s].cells);
     return size;
 }

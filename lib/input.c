@@ -165,3 +165,23 @@ void pla_input_take(struct pla_input *input, size_t size, struct pla_text *to)
     pla_text_room(&input->buffer, 2 * (size_t)PLA_PADDING);
     input->whole -= size;
 }
+
+void pla_input_skip(struct pla_input *input, size_t size)
+{
+    char *const lines = input->buffer.bytes + PLA_PADDING;
+    input->buffer.size -= size;
+    input->whole -= size;
+    input->passed -= size;
+    memmove(lines, lines + size, input->buffer.size - PLA_PADDING);
+}
+
+bool pla_next_line(struct pla_input *input, struct pla_span *line)
+{
+    if (input->passed == pla_input_lines(input).size && !pla_input_more(input))
+        return false;
+    *line = pla_after(pla_input_lines(input), input->passed);
+    line->size = (size_t)((const char *)memchr(line->bytes, '\n', line->size) - line->bytes);
+    input->passed += line->size + 1;
+    input->line++;
+    return true;
+}

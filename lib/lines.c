@@ -13,17 +13,6 @@ bool pla_refuse(struct pla_block *block, const struct pla_record *record, const 
     return false;
 }
 
-bool pla_is_failure(struct pla_span line, char message[PLA_MESSAGE_ROOM])
-{
-    if (!pla_begins(line, "! pla") && !pla_same(line, pla_span_of("!")))
-        return false;
-    /* The earlier stage's message is longer than pla_show would allow. */
-    snprintf(message, PLA_MESSAGE_ROOM, "an earlier stage failed:%.*s",
-             (int)PLA_MIN(line.size - 1, PLA_MESSAGE_ROOM), line.bytes + 1);
-    pla_hide_controls(message, strlen(message), "");
-    return true;
-}
-
 static bool repeats_title(const struct pla_dialect *dialect, const struct pla_cells *cells,
                           const struct pla_record *record)
 {
@@ -36,24 +25,30 @@ static bool repeats_title(const struct pla_dialect *dialect, const struct pla_ce
     return false;
 }
 
-/*
- * True if a line that looks like a comment has the cells of a row. Only where the first column
- * holds words can a row begin so, and only free text can begin with "# ".
+/* True if a line that looks like a comment is a row. Only where cells hold words can one begin so.
  */
-static bool may_be_row(const struct pla_reader *reader, const struct pla_block *block,
-                       const struct pla_record *record, struct pla_span line)
+static bool is_row_after_all(const struct pla_reader *reader, const struct pla_block *block,
+                             const struct pla_record *record, struct pla_span line)
 {
+    const struct pla_dialect *const dialect = &reader->dialect;
     const struct pla_columns *const columns = &reader->columns;
-    const bool has_mark = strchr("#%@", *line.bytes), are_words = reader->wants == PLA_WORDS;
-    if (reader->schema.sparse || (has_mark && reader->dialect.syntax.comment == '%') ||
-        (pla_begins(line, "# ") && columns->roles[0] != PLA_FREE_TEXT))
+    const bool is_blanks = dialect->syntax.separator == PLA_BLANKS;
+    struct pla_span names;
+    if (reader->schema.sparse || PLA_MAX(record->count, !line.size) < columns->count ||
+        pla_filled(&block->cells, record) > columns->count)
         return false;
     /* A row of gaps must be answered if only their order ties the answers to the rows. */
-    if (are_words)
-        return record->count == columns->count &&
-               (has_mark || (columns->label == PLA_NONE && columns->id == PLA_NONE));
-    return has_mark && columns->count > 1 && columns->roles[0] != PLA_FEATURE &&
-           pla_has_numeric_features(columns, &block->cells, record);
+    if (!pla_is_marked(line))
+        return reader->convert && columns->label == PLA_NONE && columns->id == PLA_NONE &&
+               record->count <= columns->count && (columns->count == 1 || !pla_holds(line, '-'));
+    if (dialect->syntax.comment == '%' || pla_comment_value(line, "columns", &names))
+        return false;
+    if (dialect->begins_with_text || (!is_blanks && block->cells.text[record->start] == '\t'))
+        return pla_filled(&block->cells, record);
+    return !pla_begins(line, "# ") &&
+           (!dialect->begins_with_number || columns->roles[0] != PLA_FEATURE) &&
+           (!is_blanks || !dialect->is_numeric ||
+            pla_has_numeric_features(columns, &block->cells, record));
 }
 
 /* Cells past the width must be empty. */
@@ -61,20 +56,20 @@ static bool check_width(const struct pla_reader *reader, struct pla_block *block
                         const struct pla_record *record, struct pla_span line)
 {
     const size_t width = reader->columns.count;
-    const size_t count =
-        record->count <= width ? record->count : PLA_MAX(width, pla_filled(&block->cells, record));
+    const size_t count = record->count <= width ? PLA_MAX(record->count, 1)
+                                                : PLA_MAX(width, pla_filled(&block->cells, record));
     return reader->schema.sparse || count == width ||
            pla_refuse(block, record,
                       "the row has %zu column%s, but line %" PRIu64 " has %zu: \"%s\"; %s", count,
                       count == 1 ? "" : "s", reader->dialect.first_line, width, PLA_SHOW(line),
-                      width == 1 && reader->wants != PLA_WORDS
+                      width == 1 && !reader->convert
                           ? "if the rows are sparse, add the pair 1:0 to the first"
                       : count < width ? "look for a missing cell or another separator"
                                       : "look for a stray separator, a label that needs quotes, or "
                                         "a title that needs a \"#\"");
 }
 
-/* True if a quoted cell joins lines of which each has as many separators as a row. */
+/* True if a quoted cell joins lines of which each has just as many separators as a row. */
 static bool joins_rows(const struct pla_reader *reader, struct pla_span line)
 {
     size_t cells = 1, fewest = SIZE_MAX;
@@ -85,7 +80,9 @@ static bool joins_rows(const struct pla_reader *reader, struct pla_span line)
         cells =
             line.bytes[i] == '\n' ? 1 : cells + (line.bytes[i] == reader->dialect.syntax.separator);
     }
-    return reader->wants != PLA_WORDS && PLA_MIN(fewest, cells) >= reader->columns.count;
+    return reader->columns.count > 1 && fewest == reader->columns.count && cells == fewest &&
+           pla_count_of(line, reader->dialect.syntax.separator) ==
+               (cells - 1) * (pla_count_of(line, '\n') + 1);
 }
 
 /* Returns true for a row. Otherwise the record is skipped, or it has been refused. */
@@ -93,15 +90,14 @@ static bool account_for(const struct pla_reader *reader, struct pla_block *block
                         const struct pla_record *record)
 {
     const struct pla_span line = pla_record_text(&block->cells, record);
-    char failure[PLA_MESSAGE_ROOM];
-    if (pla_is_failure(line, failure))
-        return pla_refuse(block, record, "%s", failure);
-    if (pla_begins(line, "!") && reader->wants != PLA_WORDS)
-        return pla_refuse(block, record, "an earlier stage failed: this line begins with \"!\"");
+    if (pla_is_failure(line))
+        return pla_refuse(block, record, "!");
     if (pla_is_comment(line)) {
-        if (!line.size || !may_be_row(reader, block, record, line))
+        if (!is_row_after_all(reader, block, record, line))
             return false;
-        if (reader->wants != PLA_WORDS)
+        if (pla_is_marked(line) && (reader->dialect.begins_with_number || !reader->convert) &&
+            !reader->dialect.begins_with_text && block->cells.text[record->start] != '\t' &&
+            !repeats_title(&reader->dialect, &block->cells, record))
             return pla_refuse(block, record,
                               "cannot tell whether \"%s\" is a comment or a row; begin a comment "
                               "with \"# \", or quote the first cell of a row",
@@ -125,7 +121,8 @@ static bool is_surely_row(const struct pla_reader *reader, const struct pla_cell
                           const struct pla_record *record)
 {
     const unsigned char first = (unsigned char)cells->text[record->start];
-    return first >= '+' && first != ',' && first != ';' && first != '@' && !record->open_quote &&
+    return first >= '+' && first != ',' && first != ';' && first != '@' && first != '|' &&
+           (first != '-' || cells->text[record->start + 1] != '-') && !record->open_quote &&
            (record->count == reader->columns.count || reader->schema.sparse) &&
            !repeats_title(&reader->dialect, cells, record) &&
            (record->plain || !pla_holds(pla_record_text(cells, record), '\n'));

@@ -11,14 +11,13 @@ enum { KNOWN_FORMAT = 1 };
 struct parser {
     struct pla_models *models;
     struct pla_input input;
-    uint64_t line;
     struct pla_block block;   /* holds one line's cells */
     struct pla_schema stated; /* by the comments since the last model */
     bool has_comments, is_scaling;
     size_t vectors_read; /* of the current model */
 };
 
-#define REFUSE(parser, ...) pla_die_at((parser)->input.name, (parser)->line, __VA_ARGS__)
+#define REFUSE(parser, ...) pla_die_at((parser)->input.name, (parser)->input.line, __VA_ARGS__)
 
 static void forget_comments(struct parser *parser)
 {
@@ -203,20 +202,18 @@ static void read_vector(struct parser *parser, struct pla_span line)
     }
 }
 
-static void read_lines(struct parser *parser, struct pla_span text)
+static void read_lines(struct parser *parser)
 {
-    char failure[PLA_MESSAGE_ROOM];
-    while (text.size) {
-        const struct pla_span line = {
-            text.bytes, (size_t)((const char *)memchr(text.bytes, '\n', text.size) - text.bytes)};
-        text = pla_after(text, line.size + 1);
-        parser->line++;
-        if (pla_is_failure(line, failure))
-            REFUSE(parser, "%s", failure);
-        if (parser->input.unterminated)
+    struct pla_input *const input = &parser->input;
+    for (struct pla_span line; pla_next_line(input, &line);) {
+        if (pla_is_failure(line))
+            pla_die_of_failure(input, input->line, line);
+        if (input->unterminated)
             REFUSE(parser, "there is no final newline, so the file seems cut short; if it is "
                            "whole, add one with: echo >> FILE");
         (pla_is_comment(line) ? read_comment : read_vector)(parser, line);
+        if (input->passed == pla_input_lines(input).size)
+            pla_input_skip(input, input->passed);
     }
 }
 
@@ -227,12 +224,8 @@ void pla_read_models(struct pla_models *models, const char *path)
     forget_comments(&parser);
     pla_declare_input(path);
     pla_input_open(&parser.input, path);
-    while (pla_input_more(&parser.input)) {
-        const struct pla_span text = pla_input_lines(&parser.input);
-        pla_input_take(&parser.input, text.size, &parser.block.text);
-        read_lines(&parser, text);
-    }
-    pla_input_close(&parser.input, parser.line);
+    read_lines(&parser);
+    pla_input_close(&parser.input, parser.input.line);
     if (parser.vectors_read || parser.has_comments)
         REFUSE(&parser, "the file ends before its last line of weights; it was cut short");
     if (models->count == before)

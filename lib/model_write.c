@@ -20,7 +20,7 @@ void pla_put_model_comments(struct pla_text *text, const struct pla_schema *sche
         pla_put_number(text, schema->bias);
         pla_put_char(text, '\n');
     }
-    pla_put_columns(text, &schema->names, NULL, NULL);
+    pla_put_columns(text, &schema->names, NULL, NULL, false);
     if (schema->history)
         pla_put_format(text, "# filters: %s\n", *schema->history ? schema->history : "none");
 }

@@ -13,7 +13,7 @@ static bool wants_help, wants_version;
 static const struct pla_option standard_options[] = {
     {'h', "help", NULL, PLA_FLAG, &wants_help, "show this help"},
     {0, "version", NULL, PLA_FLAG, &wants_version, "show the version, CPU path and threads"},
-    {0},
+    {.help = "About the tool"},
 };
 
 static const struct pla_option *options[MOST_OPTIONS];
@@ -58,7 +58,7 @@ struct pla_span pla_choice_at(const char *choices, size_t place)
     return (struct pla_span){choices, strcspn(choices, "|")};
 }
 
-static size_t find_choice(const char *choices, const char *text)
+size_t pla_find_choice(const char *choices, const char *text)
 {
     for (size_t place = 0; pla_choice_at(choices, place).size; place++)
         if (pla_same(pla_choice_at(choices, place), pla_span_of(text)))
@@ -81,9 +81,9 @@ static void set_option(const struct pla_option *option, const char *text)
             refuse_value(option, "a whole number from 1 up", text);
         break;
     case PLA_CHOICE:
-        if (find_choice(option->argument, text) == PLA_NONE)
+        if (pla_find_choice(option->argument, text) == PLA_NONE)
             refuse_value(option, option->argument, text);
-        *(unsigned *)option->value = (unsigned)find_choice(option->argument, text);
+        *(unsigned *)option->value = (unsigned)pla_find_choice(option->argument, text);
         break;
     case PLA_STRINGS:
         pla_names_add(option->value, pla_span_of(text));
@@ -105,6 +105,11 @@ static void put_help(struct pla_text *text, const struct pla_tool *tool)
                    *tool->operands ? " " : "", tool->operands, tool->purpose);
     for (size_t i = 0; i < option_count; i++) {
         const struct pla_option *const option = options[i];
+        const struct pla_option *end = option;
+        while (end->name)
+            end++;
+        if (end->help && (!i || options[i - 1] + 1 != option))
+            pla_put_format(text, "%s%s:\n", i ? "\n" : "", end->help);
         const size_t start = text->size;
         if (option->letter)
             pla_put_format(text, "  -%c, --%s", option->letter, option->name);
@@ -122,7 +127,7 @@ static void put_help(struct pla_text *text, const struct pla_tool *tool)
 static void obey_environment(void)
 {
     const char *const cpu = getenv("PLA_CPU"), *const threads = getenv("PLA_THREADS");
-    const size_t chosen = cpu && *cpu ? find_choice(PLA_CPU_NAMES, cpu) : pla_cpu;
+    const size_t chosen = cpu && *cpu ? pla_find_choice(PLA_CPU_NAMES, cpu) : pla_cpu;
     if (chosen > pla_cpu)
         pla_usage_error("PLA_CPU is \"%s\", but this machine's paths go from portable up to %s",
                         PLA_SHOW_STRING(cpu), PLA_SHOW(pla_choice_at(PLA_CPU_NAMES, pla_cpu)));

@@ -106,19 +106,32 @@ static void abandon_outputs(const char *line)
         (void)pla_write_fd(STDOUT_FILENO, pla_span_of(shortest));
 }
 
-void pla_quit(int status, const char *format, ...)
+/* Says the message, and ends standard output with the "!" line. */
+static _Noreturn void leave(int status, const char *message, const char *last_line)
 {
-    char message[PLA_MESSAGE_ROOM], line[PLA_MESSAGE_ROOM + 64];
-    PLA_FORMAT_INTO(message, format);
+    char line[2 * PLA_MESSAGE_ROOM];
     pthread_mutex_lock(&lock);
     clear_progress();
     fprintf(stderr, "%s: %s\n", tool->name, message);
     if (status == PLA_EXIT_USAGE)
         fprintf(stderr, "Try '%s --help' or 'man %s'.\n", tool->name, tool->name);
-    snprintf(line, sizeof line, "%s! %s: %s\n",
-             pla_stdout.written && pla_stdout.last != '\n' ? "\n" : "", tool->name, message);
+    snprintf(line, sizeof line, "%s%s\n", pla_stdout.written && pla_stdout.last != '\n' ? "\n" : "",
+             last_line);
     abandon_outputs(line);
     _exit(status);
+}
+
+void pla_quit(int status, const char *format, ...)
+{
+    char message[PLA_MESSAGE_ROOM], line[PLA_MESSAGE_ROOM + 64];
+    PLA_FORMAT_INTO(message, format);
+    snprintf(line, sizeof line, "! %s: %s", tool->name, message);
+    leave(status, message, line);
+}
+
+void pla_pass_on_failure(const char *line)
+{
+    leave(PLA_EXIT_FAULT, "an earlier stage failed", line);
 }
 
 void pla_die_at(const char *file, uint64_t line, const char *format, ...)

@@ -32,7 +32,7 @@ static void take_names(struct pla_reader *reader, const struct pla_names *header
         return;
     }
     const size_t k = pla_names_differ(&names, &schema->names);
-    if (k != PLA_NONE && reader->wants != PLA_WORDS)
+    if (k != PLA_NONE && !reader->convert)
         PLA_DIE_HERE(reader,
                      "the columns differ: \"%s\" stands where earlier rows had \"%s\"; put them in "
                      "the same order, with the same names",
@@ -43,6 +43,13 @@ static void take_names(struct pla_reader *reader, const struct pla_names *header
     pla_names_free(&names);
 }
 
+static void check_unlabelled(const struct pla_reader *reader)
+{
+    if (reader->needs_labels)
+        PLA_DIE_HERE(reader,
+                     "these rows have no labels; give the first tool a table that has them");
+}
+
 /* A "# columns:" line counts wherever it is, since shuf and sort move it. */
 static void take_names_line(struct pla_reader *reader, const struct pla_block *block,
                             const struct pla_record *record)
@@ -51,8 +58,9 @@ static void take_names_line(struct pla_reader *reader, const struct pla_block *b
     struct pla_names names = {0};
     char *history = NULL;
     pla_comment_value(pla_record_text(&block->cells, record), "columns", &list);
-    pla_parse_columns(list, &names, &history);
     reader->line = reader->lines + record->line + 1;
+    if (pla_parse_columns(list, &names, &history) && names.count == reader->columns.count)
+        check_unlabelled(reader);
     take_names(reader, &names, history);
     pla_names_free(&names);
     free(history);
@@ -76,7 +84,7 @@ static size_t take_text(struct pla_reader *reader, struct pla_block *block, size
         text.size =
             (size_t)((const char *)memchr(text.bytes + least, '\n', all - least) + 1 - text.bytes);
         syntax.more_to_come = (text.size < all || !input->ended) && text.size < PLA_LONGEST_QUOTED;
-        *is_split = (syntax.separator == ',' || syntax.separator == ';') && pla_holds(text, '"');
+        *is_split = syntax.spans && pla_holds(text, '"');
         const size_t size =
             *is_split ? PLA_KERNEL(pla_split)(&block->cells, text, syntax) : text.size;
         if (size) {
@@ -94,14 +102,16 @@ static void check_second_row(struct pla_reader *reader, const struct pla_block *
     reader->dialect.first_may_be_header = false;
     if (reader->columns.label != PLA_NONE &&
         pla_kind_of(pla_label_cell(reader, block, 0)) == PLA_NUMBER)
-        pla_ask_about_header(reader);
+        PLA_DIE_HERE(
+            reader,
+            "cannot tell whether this line is a header or a row; say --header yes or --header no");
 }
 
 /* Takes the block's rows up to a fault or a line of names. Returns true if more may follow. */
 static bool pass_on_rows(struct pla_reader *reader, struct pla_block *block)
 {
     const struct pla_record *const names = pla_gather_rows(reader, block);
-    pla_convert_rows(reader, block);
+    (reader->convert ? reader->convert : pla_convert_rows)(reader, block);
     if (reader->dialect.first_may_be_header && block->number && block->matrix.count)
         check_second_row(reader, block);
     if (reader->work && block->matrix.count)
@@ -112,8 +122,13 @@ static bool pass_on_rows(struct pla_reader *reader, struct pla_block *block)
     reader->total += block->matrix.count;
     pla_write(&pla_stdout, pla_text_span(&block->output));
     block->output.size = 0;
-    if (block->faulty)
-        pla_die_at(reader->input.name, reader->lines + block->faulty->line + 1, "%s", block->fault);
+    if (block->faulty) {
+        const struct pla_span text = pla_record_text(&block->cells, block->faulty);
+        const uint64_t line = reader->lines + block->faulty->line + 1;
+        if (pla_is_failure(text))
+            pla_die_of_failure(&reader->input, line, text);
+        pla_die_at(reader->input.name, line, "%s", block->fault);
+    }
     if (names)
         take_names_line(reader, block, names);
     return names;
@@ -125,22 +140,21 @@ static bool read_block(struct pla_reader *reader, struct pla_block *block, size_
     const struct pla_dialect *const dialect = &reader->dialect;
     bool is_split;
     pthread_mutex_lock(&reader->reading);
-    const size_t size = take_text(reader, block, wanted, &is_split);
-    if (!size) {
-        pthread_mutex_unlock(&reader->reading);
-        return false;
-    }
-    const struct pla_span text = {block->text.bytes + PLA_PADDING, size};
-    const bool may_settle_mark =
-        !dialect->mark_is_sure && (pla_holds(text, '.') || pla_holds(text, ','));
-    block->number = reader->blocks++;
+    size_t size = take_text(reader, block, wanted, &is_split);
+    block->number = reader->blocks;
+    reader->blocks += size > 0;
     /* No number holds a newline, so until the mark is sure every fraction goes to the fallback. */
-    block->mark = (char)(dialect->mark_is_sure ? dialect->mark : '\n');
-    if (!may_settle_mark)
-        pthread_mutex_unlock(&reader->reading);
+    block->mark = (char)(dialect->mark ? dialect->mark : '\n');
+    pthread_mutex_unlock(&reader->reading);
+    if (!size)
+        return false;
 
+    char *const text = block->text.bytes + PLA_PADDING;
+    if (dialect->declared && memchr(text, '\\', size))
+        size = pla_unescape_arff(text, size);
     if (!is_split)
-        PLA_KERNEL(pla_split)(&block->cells, text, dialect->syntax);
+        PLA_KERNEL(pla_split)(&block->cells, (struct pla_span){text, size}, dialect->syntax);
+    block->has_turn = false;
     pla_convert_cells(reader, block);
     block->next_record = 0;
     while (pass_on_rows(reader, block))
@@ -150,8 +164,6 @@ static bool read_block(struct pla_reader *reader, struct pla_block *block, size_
     if (block->matrix.count > 1)
         pla_progress("%" PRIu64 " rows read", reader->total);
     pla_pass_turn(&reader->turn);
-    if (may_settle_mark)
-        pthread_mutex_unlock(&reader->reading);
     return true;
 }
 
@@ -196,7 +208,7 @@ static void begin_sparse(struct pla_reader *reader)
 void pla_make_label_a_feature(struct pla_reader *reader)
 {
     struct pla_columns *const columns = &reader->columns;
-    if (!reader->schema.sparse) {
+    if (!reader->schema.sparse && columns->label != PLA_NONE) {
         columns->roles[columns->label] = PLA_FEATURE;
         pla_list_features(columns);
     }
@@ -212,13 +224,18 @@ static void begin_file(struct pla_reader *reader)
     schema->sparse = sparse;
     if (sparse)
         begin_sparse(reader);
+    reader->dialect.unlabelled &= !sparse && !reader->selection.label;
+    if (reader->dialect.unlabelled) {
+        check_unlabelled(reader);
+        pla_make_label_a_feature(reader);
+    }
     if (reader->begin)
         reader->begin(reader);
-    if (!sparse && reader->wants != PLA_WORDS) {
-        if (!reader->columns.features && reader->wants == PLA_VALUES)
+    if (!sparse && !reader->convert) {
+        if (!reader->columns.features && !reader->only_checks)
             PLA_DIE_HERE(reader,
                          "the row has one column, and needs at least a feature and a label; "
-                         "columns are separated by blanks, tabs, commas or semicolons");
+                         "columns are separated by blanks, tabs, commas, semicolons or bars");
         if (reader->total && reader->columns.features != schema->width)
             PLA_DIE_HERE(reader,
                          "the rows have %zu features, but those of the files before had %zu",
@@ -244,9 +261,7 @@ static void read_file(struct pla_reader *reader, size_t first_size)
     reader->input.chunk = reader->block_size;
     if (more)
         pla_parallel(pla_threads(), read_rest, NULL, reader);
-    if (reader->dialect.mark && !reader->dialect.mark_is_sure && !reader->input.fault)
-        pla_die("%s: " PLA_GROUPING_FAULT, PLA_SHOW_STRING(reader->input.name),
-                PLA_SHOW_STRING(reader->dialect.ambiguous));
+    pla_check_marks(reader);
 }
 
 void pla_read(struct pla_reader *reader)
@@ -255,7 +270,6 @@ void pla_read(struct pla_reader *reader)
     reader->reading = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     reader->total = 0;
     reader->block_size = reader->block_size ? reader->block_size : USUAL_BLOCK;
-    reader->detector = reader->detector ? reader->detector : &pla_numeric_detector;
     for (size_t i = 0; i < PLA_MAX(reader->files.count, 1); i++) {
         const char *const path = reader->files.count ? reader->files.items[i] : "-";
         if (reader->open)

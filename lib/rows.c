@@ -9,7 +9,7 @@ void pla_convert_cells(const struct pla_reader *reader, struct pla_block *block)
     const size_t room = block->cells.count + PLA_SPARE_CELLS;
     PLA_RESERVE(block->numbers, block->numbers_room, room);
     PLA_RESERVE(block->misses, block->misses_room, room);
-    const bool needs_values = reader->wants != PLA_SPELLINGS || reader->schema.sparse;
+    const bool needs_values = !reader->only_checks || reader->schema.sparse;
     const size_t missed = PLA_KERNEL(pla_convert)(
         &block->cells, block->mark, needs_values ? block->numbers : NULL, block->misses);
     block->misses[missed] = UINT32_MAX;
@@ -28,10 +28,6 @@ bool pla_refuse_cell(struct pla_block *block, const struct pla_record *record, s
         return pla_refuse(block, record, "column %zu: the cell is empty; %s", column, without);
     if (kind == PLA_MISSING || kind == PLA_NUMBER)
         advice = kind == PLA_MISSING ? without : "rescale the column";
-    else if (pla_begins(cell, "|") && pla_holds(pla_record_text(&block->cells, record), ':'))
-        advice = PLA_NOT_VOWPAL_WABBIT;
-    else if (pla_holds(cell, '|'))
-        advice = "\"|\" is not a separator, so change it with: tr '|' ,";
     return pla_refuse(block, record, "column %zu: \"%s\" %s; %s", column, PLA_SHOW(cell),
                       kind == PLA_MISSING  ? "is a missing or bad value"
                       : kind == PLA_NUMBER ? "overflows a double"
@@ -39,39 +35,90 @@ bool pla_refuse_cell(struct pla_block *block, const struct pla_record *record, s
                       advice);
 }
 
-/*
- * Either decimal mark will do, but among numbers with the other one, 1,234 is not safely a
- * fraction. While the mark is unsure, the reader converts one block at a time and in order.
- */
-static bool check_mark(struct pla_dialect *dialect, struct pla_span cell,
-                       const struct pla_number *number)
+/* What a file's numbers have shown about the point. The same bits shifted are about the comma. */
+enum { IS_DECIMAL = 1, GROUPS = 2, TAKEN_AS_DECIMAL = 4, TAKEN_TO_GROUP = 8, COMMA_SHIFT = 4 };
+
+static unsigned about(char mark, unsigned facts)
 {
-    if (!dialect->mark) {
-        dialect->mark = number->mark;
-        dialect->ambiguous = number->ambiguous ? pla_string_of(cell) : NULL;
-    }
-    if (number->mark != dialect->mark)
-        return !number->ambiguous && !dialect->ambiguous;
-    if (!dialect->mark_is_sure)
-        dialect->mark_is_sure =
-            !number->ambiguous || number->mark == '.' || dialect->syntax.separator == ';';
-    return true;
+    return mark == ',' ? facts << COMMA_SHIFT : facts;
 }
 
-/* The exact fallback. A cell that is not a finite number gets NaN. */
-static bool convert_miss(struct pla_reader *reader, struct pla_block *block, struct pla_record *row,
-                         size_t k)
+/* Either decimal mark will do, but a number like 1,234 must agree with all the others. */
+static bool are_at_odds(unsigned shown, char mark, char other)
+{
+    return (shown & about(mark, TAKEN_AS_DECIMAL) &&
+            shown & (about(mark, GROUPS) | about(other, IS_DECIMAL | TAKEN_AS_DECIMAL))) ||
+           (shown & about(mark, TAKEN_TO_GROUP) && shown & about(mark, IS_DECIMAL));
+}
+
+/* Returns what this number adds to what has been shown. Among commas, "1,234" is grouped. */
+static unsigned facts_of(const struct pla_dialect *dialect, const struct pla_number *number)
+{
+    const char mark = number->mark;
+    const unsigned shown = dialect->shown;
+    if (!number->ambiguous)
+        return about(mark, IS_DECIMAL) | about(mark ^ '.' ^ ',', number->grouped ? GROUPS : 0);
+    const bool groups = shown & about(mark, GROUPS | TAKEN_TO_GROUP) ||
+                        (mark == dialect->syntax.separator && !(shown & about(mark, IS_DECIMAL)));
+    return about(mark, groups ? TAKEN_TO_GROUP : TAKEN_AS_DECIMAL);
+}
+
+/*
+ * Reads an ambiguous number by those before it. Anything new is noted only in the block's turn, so
+ * the result does not depend on timing. Returns false if the file contradicts itself.
+ */
+static bool settle_mark(struct pla_reader *reader, struct pla_block *block, struct pla_span cell,
+                        struct pla_number *number)
+{
+    struct pla_dialect *const dialect = &reader->dialect;
+    if (number->mark == block->mark && !number->grouped)
+        return true;
+    unsigned facts = facts_of(dialect, number);
+    if (facts & ~dialect->shown || !dialect->mark) {
+        if (!block->has_turn)
+            pla_await_turn(&reader->turn, block->number);
+        block->has_turn = true;
+        facts = facts_of(dialect, number);
+    }
+    if (number->mark == dialect->mark && !number->grouped)
+        return true;
+    if (facts & about(number->mark, TAKEN_TO_GROUP))
+        number->value = pla_as_grouped(cell);
+    if (!block->has_turn)
+        return true;
+    if (number->ambiguous && !dialect->ambiguous)
+        dialect->ambiguous = pla_string_of(cell);
+    dialect->shown |= facts;
+    const unsigned shown = dialect->shown;
+    if (!dialect->mark &&
+        (!number->ambiguous || number->mark == '.' || dialect->syntax.separator == ';'))
+        dialect->mark = number->mark;
+    return !are_at_odds(shown, '.', ',') && !are_at_odds(shown, ',', '.');
+}
+
+void pla_check_marks(const struct pla_reader *reader)
+{
+    if (reader->dialect.ambiguous && !reader->dialect.mark && !reader->input.fault)
+        pla_die("%s: " PLA_GROUPING_FAULT, PLA_SHOW_STRING(reader->input.name),
+                PLA_SHOW_STRING(reader->dialect.ambiguous));
+}
+
+bool pla_convert_miss(struct pla_reader *reader, struct pla_block *block, struct pla_record *row,
+                      size_t k)
 {
     const struct pla_span cell = pla_cell(&block->cells, k);
     struct pla_number number;
     row->plain = false;
     row->has_odd_number = true;
-    block->numbers[k] =
-        pla_read_number(cell, &number) && isfinite(number.value) ? number.value : NAN;
-    return isnan(block->numbers[k]) || !number.mark ||
-           check_mark(&reader->dialect, cell, &number) ||
-           pla_refuse(block, row, PLA_GROUPING_FAULT,
-                      PLA_SHOW(number.ambiguous ? cell : pla_span_of(reader->dialect.ambiguous)));
+    block->numbers[k] = NAN;
+    if (!pla_read_number(cell, &number) || !isfinite(number.value))
+        return true;
+    if (number.mark && !settle_mark(reader, block, cell, &number))
+        return pla_refuse(
+            block, row, PLA_GROUPING_FAULT,
+            PLA_SHOW(number.ambiguous ? cell : pla_span_of(reader->dialect.ambiguous)));
+    block->numbers[k] = number.value;
+    return true;
 }
 
 static bool convert_dense(struct pla_reader *reader, struct pla_block *block,
@@ -81,19 +128,17 @@ static bool convert_dense(struct pla_reader *reader, struct pla_block *block,
     for (; *block->next_miss < row->first + columns->count; block->next_miss++) {
         const size_t k = *block->next_miss, column = k - row->first;
         row->numeric_label &= column != columns->label;
-        /*
-         * To plaaug the last feature of a row with no label looks like one, so it is checked too.
-         */
+        /* In a row with no label the last feature looks like one, so a copy must check it too. */
         const bool may_be_feature =
-            column == columns->label && reader->wants == PLA_SPELLINGS &&
-            reader->dialect.syntax.separator != ',' &&
+            column == columns->label && reader->only_checks &&
+            reader->dialect.syntax.separator != ',' && !pla_quote_of(pla_cell(&block->cells, k)) &&
             pla_cell_number(pla_cell(&block->cells, k), &block->numbers[k]) &&
             isfinite(block->numbers[k]);
         if (columns->roles[column] != PLA_FEATURE && !may_be_feature)
             continue;
-        if (!convert_miss(reader, block, row, k))
+        if (!pla_convert_miss(reader, block, row, k))
             return false;
-        if (isnan(block->numbers[k]) && reader->wants != PLA_WORDS)
+        if (isnan(block->numbers[k]))
             return pla_refuse_cell(
                 block, row, k, column + 1,
                 block->number
@@ -103,7 +148,7 @@ static bool convert_dense(struct pla_reader *reader, struct pla_block *block,
                       "columns");
     }
     double *to = block->values + (size_t)(row - block->rows) * columns->features;
-    for (size_t r = 0; reader->wants == PLA_VALUES && r < columns->run_count; r++) {
+    for (size_t r = 0; !reader->only_checks && r < columns->run_count; r++) {
         const size_t size = columns->runs[r].last - columns->runs[r].first + 1;
         memcpy(to, block->numbers + row->first + columns->runs[r].first, size * sizeof *to);
         to += size;
@@ -186,7 +231,7 @@ static bool convert_sparse(struct pla_reader *reader, struct pla_block *block,
     const size_t first = pla_first_pair(&block->cells, row), end = row->first + row->count;
     for (; *block->next_miss < end; block->next_miss++) {
         row->numeric_label &= *block->next_miss != row->first;
-        if (*block->next_miss >= first && !convert_miss(reader, block, row, *block->next_miss))
+        if (*block->next_miss >= first && !pla_convert_miss(reader, block, row, *block->next_miss))
             return false;
     }
     size_t *const starts = block->starts + (row - block->rows);

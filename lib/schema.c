@@ -90,27 +90,6 @@ const char *pla_parse_labels(struct pla_names *labels, struct pla_span list, cha
     return fault;
 }
 
-void pla_parse_columns(struct pla_span list, struct pla_names *names, char **history)
-{
-    struct pla_cells cells = {0};
-    struct pla_text line = {0};
-    struct pla_span value;
-    /* A comment needs a blank before it, even where there are no names. */
-    pla_put_char(&line, ' ');
-    pla_put(&line, list);
-    pla_split_line(&cells, pla_text_span(&line), PLA_BLANKS);
-    pla_names_free(names);
-    for (size_t k = 0; k < cells.count; k++)
-        pla_names_add_cell(names, pla_cell(&cells, k));
-    free(*history);
-    *history = pla_comment_value(pla_after(pla_text_span(&line), cells.records->comment), "filters",
-                                 &value)
-                   ? pla_string_of(value)
-                   : NULL;
-    pla_cells_free(&cells);
-    free(line.bytes);
-}
-
 void pla_put_names(struct pla_text *text, const struct pla_names *names)
 {
     for (size_t k = 0; k < names->count; k++) {
@@ -126,19 +105,4 @@ const char *pla_show_names(char shown[PLA_SHOWN_ROOM], const struct pla_names *n
     pla_show(shown, pla_trim(pla_text_span(&text)));
     free(text.bytes);
     return shown;
-}
-
-void pla_put_columns(struct pla_text *text, const struct pla_names *names, const char *label,
-                     const char *history)
-{
-    const bool has_history = history && *history;
-    if (!names->count && !has_history)
-        return;
-    pla_put_string(text, "# columns:");
-    pla_put_names(text, names);
-    if (label) {
-        pla_put_char(text, ' ');
-        pla_put_quoted(text, pla_span_of(label));
-    }
-    pla_put_format(text, "%s%s\n", has_history ? " # filters: " : "", has_history ? history : "");
 }

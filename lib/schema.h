@@ -71,11 +71,14 @@ const char *pla_label_of(struct pla_text *text, struct pla_span content);
 /* Reads a list of labels. Returns NULL, or why they will not do. */
 const char *pla_parse_labels(struct pla_names *labels, struct pla_span list, char separator);
 
-/* Replaces the names and the history with those of a "# columns:" line. */
-void pla_parse_columns(struct pla_span list, struct pla_names *names, char **history);
+/*
+ * Replaces the names and the history with those of a "# columns:" line. Returns true if it says
+ * that the rows have no label.
+ */
+bool pla_parse_columns(struct pla_span list, struct pla_names *names, char **history);
 /* A "# columns:" line. The label's name and the history may be NULL. */
 void pla_put_columns(struct pla_text *text, const struct pla_names *names, const char *label,
-                     const char *history);
+                     const char *history, bool unlabelled);
 /* Appends each name after a space. */
 void pla_put_names(struct pla_text *text, const struct pla_names *names);
 /* These are for messages. */

@@ -108,18 +108,20 @@ INLINE bool list_ends(struct pla_cells *cells, struct splitter *s, char kind, bo
 }
 
 /*
- * Passes quoted text. Double quotes among commas or semicolons may span lines, as RFC 4180 says,
+ * Passes quoted text. Double quotes may span lines, as RFC 4180 says,
  * but not from a line that may be a comment. Returns false if the closing quote is yet to come.
  */
 static bool pass_quotes(struct splitter *s, struct pla_span line)
 {
     const char *const text = s->text.bytes, quote = text[s->at], separator = s->syntax.separator;
-    const bool spans = quote == '"' && (separator == ',' || separator == ';') &&
-                       !strchr("#%@", *pla_trim(line).bytes);
+    const bool spans = quote == '"' && s->syntax.spans && !strchr("#%@", *pla_trim(line).bytes);
     uint32_t at = s->at + 1, met = 0;
     s->met |= PADDING_OR_QUOTES;
     for (; at < s->text.size && (text[at] != '\n' || spans); at++) {
         met |= text[at] == '\n' ? LINE_BREAK : 0;
+        /* An apostrophe may begin one cell and end another, as in '90s,rockin'. */
+        if (quote == '\'' && text[at] == separator && s->syntax.plain_apostrophes)
+            return true;
         if (text[at] != quote || text[++at] == quote)
             continue;
         const bool closes = text[at] == separator || text[at] == '\n' || pla_is_blank(text[at]);
@@ -128,7 +130,7 @@ static bool pass_quotes(struct splitter *s, struct pla_span line)
         return true;
     }
     /* Among tabs a stray quote is common, and is just text. So is an apostrophe anywhere. */
-    s->met |= quote == '"' && separator != '\t' ? OPEN_QUOTE : 0;
+    s->met |= quote == '"' && (separator != '\t' || spans) ? OPEN_QUOTE : 0;
     return !spans || !s->syntax.more_to_come;
 }
 
@@ -229,16 +231,14 @@ INLINE struct pla_record finish_record(struct pla_cells *cells, struct pla_recor
                                        uint32_t start, uint32_t first, char separator)
 {
     const uint32_t met = record.line, last = record.count - 1;
-    record = (struct pla_record){start,
-                                 met & COMMENT ? record.comment : record.end,
-                                 record.end,
-                                 first,
-                                 record.count - first,
-                                 0,
-                                 true,
-                                 met & OPEN_QUOTE,
-                                 true,
-                                 false};
+    record = (struct pla_record){.start = start,
+                                 .comment = met & COMMENT ? record.comment : record.end,
+                                 .end = record.end,
+                                 .first = first,
+                                 .count = record.count - first,
+                                 .plain = true,
+                                 .open_quote = met & OPEN_QUOTE,
+                                 .numeric_label = true};
     cells->ends[last] = record.comment;
     if (met & PADDING_OR_QUOTES)
         record.plain = trim_cells(cells, first, last + 1);
@@ -261,12 +261,11 @@ size_t NAMED(pla_split)(struct pla_cells *cells, struct pla_span lines, struct p
         const counts some = (counts)load_bytes((const char *)(cells->ends + k)) + 1;
         memcpy(cells->starts + k + 1, &some, sizeof some);
     }
-    uint32_t start = 0, first = 0, line = 0, count = 0;
+    uint32_t start = 0, first = 0, line = 0;
     for (size_t r = 0; r < s.records; r++, line++) {
         const struct pla_record listed = cells->records[r];
-        cells->records[count] = finish_record(cells, listed, start, first, syntax.separator);
-        cells->records[count].line = line;
-        count += listed.end > start;
+        cells->records[r] = finish_record(cells, listed, start, first, syntax.separator);
+        cells->records[r].line = line;
         for (; listed.line & LINE_BREAK && start < listed.end; start++)
             line += lines.bytes[start] == '\n';
         start = listed.end + 1;
@@ -276,7 +275,7 @@ size_t NAMED(pla_split)(struct pla_cells *cells, struct pla_span lines, struct p
     for (size_t k = first; k < first + PLA_SPARE_CELLS; k++)
         cells->starts[k] = cells->ends[k] = start;
     cells->count = first;
-    cells->record_count = count;
+    cells->record_count = s.records;
     cells->lines = line;
     return start;
 }

@@ -28,6 +28,8 @@ struct pla_input {
     size_t chunk;           /* the most to read at once */
     struct pla_text buffer; /* padding, whole lines up to `whole`, and the start of the next */
     size_t whole, total;
+    size_t passed; /* the size of the lines that pla_next_line has given and that are still held */
+    uint64_t line; /* how many it has given */
     bool ended, after_cr;
     bool unterminated; /* the last line had no newline */
     const char *fault; /* why the lines ended early */
@@ -41,6 +43,10 @@ bool pla_input_more(struct pla_input *input);
 struct pla_span pla_input_lines(const struct pla_input *input);
 /* Takes the first `size` bytes of those. They stay where they are, in a buffer that `to` gets. */
 void pla_input_take(struct pla_input *input, size_t size, struct pla_text *to);
+/* Drops the first `size` bytes of those. */
+void pla_input_skip(struct pla_input *input, size_t size);
+/* Gives each line in turn, without its newline, and keeps them. Returns false at the end. */
+bool pla_next_line(struct pla_input *input, struct pla_span *line);
 /* Exits if the input ended early, after these many lines. */
 void pla_input_close(struct pla_input *input, uint64_t lines);
 
@@ -52,9 +58,11 @@ void pla_input_close(struct pla_input *input, uint64_t lines);
 
 struct pla_syntax {
     char separator;
-    char comment;      /* '#', or '%' if that too begins a comment after a row; '\0' for neither */
-    size_t tab_cells;  /* a line that has fewer cells by its tabs is split at blanks instead */
-    bool more_to_come; /* a quote that is still open at the end of the text may close later */
+    bool spans;       /* a cell in double quotes may span lines */
+    char comment;     /* '#', or '%' if that too begins a comment after a row; '\0' for neither */
+    size_t tab_cells; /* a line that has fewer cells by its tabs is split at blanks instead */
+    bool plain_apostrophes; /* single quotes cannot hold a separator */
+    bool more_to_come;      /* a quote that is still open at the end of the text may close later */
 };
 
 /* A line, or several that a quoted cell joins. Offsets count from the start of the text. */
@@ -90,7 +98,7 @@ PLA_DECLARE_KERNEL(pla_skip_kernel, pla_skip_plain);
 enum pla_cell_kind {
     PLA_EMPTY,
     PLA_NUMBER,
-    PLA_MISSING,    /* NaN, inf, ?, NA, #N/A and the like */
+    PLA_MISSING,    /* a gap that is spelled out, or an infinity */
     PLA_NUMBERLIKE, /* begins as a number does: a typo, a date */
     PLA_WORD,
 };
@@ -99,6 +107,7 @@ struct pla_number {
     double value;   /* may be infinite */
     char mark;      /* the decimal mark that it shows or implies, or '\0' */
     bool ambiguous; /* that mark may be grouping thousands instead, as in 1,234 */
+    bool grouped;   /* the other mark surely groups them, as in 1,234.5 */
 };
 
 static inline struct pla_span pla_cell(const struct pla_cells *cells, size_t k)
@@ -145,25 +154,54 @@ bool pla_is_pair(struct pla_span text);
 /* True if a cell that is not in quotes seems to have run on into another cell or a comment. */
 bool pla_runs_on(struct pla_span label, char separator);
 
+/* The one definition of a gap: an empty cell, ?, NA, N/A, NaN, null, \N or an error like #REF!. */
+bool pla_is_gap(struct pla_span cell);
+bool pla_has_digit(struct pla_span text);
+/* Any byte beyond ASCII counts as a letter, but for UTF-8's punctuation and signs. */
+bool pla_has_letter(struct pla_span text);
+/* True if it holds a tab, a comma, a semicolon or a bar. */
+bool pla_holds_separator(struct pla_span text);
+/* What an ambiguous number is worth if its mark groups thousands. */
+double pla_as_grouped(struct pla_span cell);
+
 /* True if the text begins with a spreadsheet's error, such as #N/A, which is not a comment. */
 bool pla_is_sheet_error(struct pla_span text);
-/* True if the line is empty, holds only separators, or begins with "#", "%" or "@". */
+/* True if the line begins with "#", "%" or "@", which mark comments. */
+bool pla_is_marked(struct pla_span line);
+/* The same, or it is empty, or only separators, or a ruling of dashes. */
 bool pla_is_comment(struct pla_span line);
+/* True if the line says that an earlier stage failed. */
+bool pla_is_failure(struct pla_span line);
+_Noreturn void pla_die_of_failure(const struct pla_input *input, uint64_t number,
+                                  struct pla_span line);
 /* If the line is "# key: value", gives the value. */
 bool pla_comment_value(struct pla_span line, const char *key, struct pla_span *value);
 
 /* columns.c: which cells of a row are features, and which is the label. */
 
-enum pla_role { PLA_FEATURE, PLA_LABEL, PLA_EXCLUDED, PLA_FREE_TEXT };
+enum pla_role { PLA_FEATURE, PLA_LABEL, PLA_EXCLUDED };
 enum pla_header_choice { PLA_HEADER_YES, PLA_HEADER_NO, PLA_HEADER_DETECT };
+enum pla_line_kind { PLA_UNCLEAR, PLA_NAMES, PLA_VALUES };
 
 /* What the user's options say about the columns. */
 struct pla_selection {
     const char *label, *id, *weight;
     struct pla_names excluded;
+    const char *name; /* one column that an option gives by name, or NULL */
     enum pla_header_choice header;
+    char separator; /* '\0' if it is to be detected */
     bool zero_based;
+    /* A tool that knows what table to expect tells its header and its rows by their cells. */
+    enum pla_line_kind (*recognise)(const struct pla_names *cells, char separator);
 };
+
+#define PLA_SEPARATORS ",;\t |"
+/* Returns the separator with this name or spelling, or '\0'. */
+char pla_separator_named(const char *name);
+const char *pla_separator_name(char separator);
+/* Adds the columns that an option's values list, and notes in the selection if one is a name. */
+void pla_list_columns(struct pla_names *items, const struct pla_names *lists, const char *option,
+                      struct pla_selection *selection);
 
 /* Inclusive. An open range ends at SIZE_MAX. */
 struct pla_range {
@@ -182,7 +220,7 @@ struct pla_columns {
 /* Returns false if the item is a name, and not a number from 1 or a range of them. */
 bool pla_parse_range(const char *item, struct pla_range *range);
 /* These return NULL, or else why the columns cannot be found. The header may be empty. */
-const char *pla_find_columns(const char *item, size_t count, const struct pla_names *header,
+const char *pla_find_columns(const char *item, size_t count, const struct pla_name_index *header,
                              struct pla_range *found);
 const char *pla_assign_roles(struct pla_columns *columns, size_t count,
                              const struct pla_selection *selection, const struct pla_names *header);
@@ -193,40 +231,37 @@ void pla_list_features(struct pla_columns *columns);
 
 struct pla_dialect {
     struct pla_syntax syntax;
-    struct pla_names header;  /* a name for each column, or none */
-    char *history;            /* that came with those names, or NULL */
-    struct pla_names titles;  /* the lines above the first row, header included */
-    uint64_t first_line;      /* of the first row */
-    bool labelled;            /* an earlier stage was told that the rows have labels */
-    bool header_is_like_row;  /* so if it comes again, it cannot safely be skipped */
-    bool first_may_be_header; /* the second row will tell */
+    struct pla_names header; /* a name for each column, or none */
+    char *history;           /* that came with those names, or NULL */
+    struct pla_names titles; /* the lines above the first row, header included */
+    uint8_t *declared;       /* by ARFF, for each column: a number, a word, or numberlike dates */
+    size_t declared_room;
+    uint64_t first_line;       /* of the table */
+    bool labelled, unlabelled; /* an earlier stage said that the rows have labels, or none */
+    bool header_is_like_row;   /* so if it comes again, it cannot safely be skipped */
+    bool first_may_be_header;  /* the second row will tell */
+    bool is_numeric;           /* the first row is numbers and a label */
+    bool begins_with_number;   /* the first column holds numbers, so "#1,2" is a comment */
+    bool begins_with_text;     /* it holds free text, so even "# 1 fan" is a row */
 
-    /* The file's first fraction settles its decimal mark. */
-    char mark;
-    char *ambiguous;   /* that fraction, if it could have been grouping thousands */
-    bool mark_is_sure; /* otherwise blocks that hold a mark must be converted in order */
+    /* What the numbers so far have shown; rows.c keeps these. */
+    _Atomic char mark; /* the decimal mark, once that is sure */
+    _Atomic unsigned shown;
+    char *ambiguous; /* the first number like 1,234 */
 };
 
-/*
- * The first lines of a file, split by one separator. Its records are those that are not comments.
- */
+/* The first lines of a file, split by one separator, without those that are surely comments. */
 struct pla_sample {
+    struct pla_syntax syntax;
     struct pla_cells cells;
-    char separator;
-    size_t row;        /* the record that is taken for a row */
-    size_t first;      /* the earliest that splits as that one does */
-    size_t width;      /* of the table */
-    bool lacks_corner; /* the first is a header that gives column 1 no name */
+    size_t window;    /* where the last record begins in the input */
+    size_t row_width; /* of that record, if it is plainly a row; otherwise 0 */
+    size_t width;     /* of the table */
+    size_t votes, numbers;
+    bool has_stray; /* a cell holds another separator */
 };
 
 struct pla_reader;
-
-/* What a row and a header look like. With no is_row, the separator is put to a vote. */
-struct pla_detector {
-    bool (*is_row)(const struct pla_reader *reader, const struct pla_sample *sample);
-    bool (*is_header)(struct pla_reader *reader, const struct pla_sample *sample);
-    bool ends_in_gaps; /* empty cells at the end of a first row are columns too */
-};
 
 /*
  * Takes the titles and the header off the input. Returns the size of the text through the first
@@ -234,23 +269,30 @@ struct pla_detector {
  */
 size_t pla_settle_dialect(struct pla_reader *reader);
 
-/* detect.c */
+/* heading.c. Each `r` is one of the sample's records. */
 
-#define PLA_LABEL_NAMES "class label labels target species category outcome diagnosis type"
-
-extern const struct pla_detector pla_numeric_detector;
-/* Years are common in titles and names, so they do not count as numbers there. */
-bool pla_is_year(struct pla_span cell);
-bool pla_is_sparse_row(const struct pla_sample *blanks);
-bool pla_lacks_corner(const struct pla_selection *selection, const struct pla_sample *sample);
-size_t pla_count_numbers(const struct pla_sample *sample, size_t record);
+bool pla_is_usual_name(struct pla_span cell);
+/* True if it has the table's width, but for empty cells at its end. */
+bool pla_fits(const struct pla_sample *sample, size_t r);
+size_t pla_count_kind(const struct pla_sample *sample, size_t r, enum pla_cell_kind kind);
+bool pla_has_stray_separator(const struct pla_sample *sample, size_t r);
+bool pla_is_sparse_row(const struct pla_sample *blanks, size_t r);
 bool pla_has_numeric_features(const struct pla_columns *columns, const struct pla_cells *cells,
                               const struct pla_record *record);
-/* These exit unless the lines above the table are titles. They return the first row's record. */
-size_t pla_check_titles(struct pla_reader *reader, const struct pla_sample *sample,
-                        bool has_header);
-size_t pla_check_sparse_title(struct pla_reader *reader, const struct pla_sample *sample);
-_Noreturn void pla_ask_about_header(const struct pla_reader *reader);
+/* The width of the last record if that is plainly a row, and otherwise 0. */
+size_t pla_width_if_row(struct pla_reader *reader, const struct pla_sample *sample);
+/* The end of pla_settle_dialect, once the separator is known. */
+size_t pla_take_heading(struct pla_reader *reader, struct pla_sample *sample);
+
+/* arff.c */
+
+/* For each line down to the first row. It takes the names and kinds of the attributes. */
+void pla_read_arff_line(struct pla_dialect *dialect, const struct pla_input *input,
+                        struct pla_span line);
+/* `first_row` is where that begins in the input. */
+char pla_arff_separator(const struct pla_reader *reader, size_t first_row);
+/* Respells backslash escapes in place, as doubled quotes or spaces. Returns the new size. */
+size_t pla_unescape_arff(char *text, size_t size);
 
 /* lines.c and rows.c */
 
@@ -270,6 +312,7 @@ struct pla_block {
     size_t next_record;
     const uint32_t *next_miss;
     char mark;
+    bool has_turn;
     struct pla_text text;
     double *values;
     uint32_t *misses, *indexes;
@@ -285,8 +328,6 @@ bool pla_refuse(struct pla_block *block, const struct pla_record *record, const 
 /* Refuses cell k, which is in this column from 1, as not a usable number. A label has no advice. */
 bool pla_refuse_cell(struct pla_block *block, const struct pla_record *record, size_t k,
                      size_t column, const char *advice);
-/* If the line says that an earlier stage failed, writes a message that passes that on. */
-bool pla_is_failure(struct pla_span line, char message[PLA_MESSAGE_ROOM]);
 
 /*
  * Converts the cells that are plain numbers, with `mark` before any fraction, or with no `values`
@@ -300,13 +341,16 @@ enum { PLA_SPARE_CELLS = 96 }; /* that kernels may use past the end of each arra
 /* Runs the vector converter on all the block's cells, and then fills in the rows gathered. */
 void pla_convert_cells(const struct pla_reader *reader, struct pla_block *block);
 void pla_convert_rows(struct pla_reader *reader, struct pla_block *block);
+/* The exact fallback, for a cell that it missed. One that is not a finite number gets NaN. */
+bool pla_convert_miss(struct pla_reader *reader, struct pla_block *block, struct pla_record *row,
+                      size_t k);
+/* Exits at the end of a file whose numbers never showed what the comma in 1,234 means. */
+void pla_check_marks(const struct pla_reader *reader);
 /* The cell of a sparse row's first index. */
 size_t pla_first_pair(const struct pla_cells *cells, const struct pla_record *record);
 /* Copies a record's pairs from cell k on, once its cells are numbers. False if one is bad. */
 bool pla_take_pairs(struct pla_block *block, const struct pla_record *record, size_t k,
                     uint32_t *indexes, double *values);
-#define PLA_NOT_VOWPAL_WABBIT                                                                      \
-    "Vowpal Wabbit's format is not read, so write LIBSVM's index:value pairs"
 #define PLA_GROUPING_FAULT                                                                         \
     "cannot tell whether \"%s\" is a fraction or has its thousands grouped; save the numbers "     \
     "without grouping, and with a decimal point"
@@ -321,18 +365,14 @@ typedef void pla_block_hook(struct pla_reader *reader, struct pla_block *block);
 struct pla_reader {
     struct pla_operands files; /* none means standard input */
     struct pla_selection selection;
-    enum {
-        PLA_VALUES,    /* features must be numbers, and fill the block's matrix */
-        PLA_SPELLINGS, /* they must be numbers, but dense ones need not be converted */
-        PLA_WORDS,     /* a cell that is not a number gets the value NaN, and there is no matrix */
-    } wants;
+    bool only_checks;  /* dense features must be numbers, but their values are not needed */
     bool needs_labels; /* so a line with one cell is not a dense row */
-    const struct pla_detector *detector;
     size_t block_size; /* in bytes */
 
     void (*open)(struct pla_input *input, const char *path, size_t file);
     pla_reader_hook *begin;  /* for each file, once its columns have roles, which this may change */
     pla_reader_hook *named;  /* when the names of the columns first become known */
+    pla_block_hook *convert; /* instead of pla_convert_rows, where cells need not be numbers */
     pla_block_hook *work;    /* for several blocks at once */
     pla_block_hook *deliver; /* for one block at a time, in order */
     void *context;
@@ -350,7 +390,7 @@ struct pla_reader {
     size_t blocks;
 };
 
-/* -l, -x, --id, --weight and --header */
+/* -l, -x, --id, --weight, --header and --separator */
 extern const struct pla_option pla_row_options[];
 /* A reader for these files, as those options describe them. */
 struct pla_reader pla_reader_for(struct pla_operands files);

@@ -15,6 +15,21 @@ bool pla_holds(struct pla_span span, char c)
     return memchr(span.bytes, c, span.size) != NULL;
 }
 
+size_t pla_count_of(struct pla_span span, char c)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < span.size; i++)
+        count += span.bytes[i] == c;
+    return count;
+}
+
+bool pla_same_name(struct pla_span a, struct pla_span b)
+{
+    a = pla_trim(a);
+    b = pla_trim(b);
+    return a.size == b.size && strncasecmp(a.bytes, b.bytes, a.size) == 0;
+}
+
 bool pla_among(struct pla_span span, const char *words)
 {
     while (*words) {
@@ -94,48 +109,4 @@ void pla_hide_controls(char *bytes, size_t size, const char *kept)
         else if ((c < ' ' || c == 0x7f) && !strchr(kept, c))
             bytes[i] = '?';
     }
-}
-
-void pla_names_add(struct pla_names *names, struct pla_span name)
-{
-    PLA_RESERVE(names->items, names->room, names->count + 1);
-    names->items[names->count++] = pla_string_of(name);
-}
-
-void pla_names_copy(struct pla_names *to, const struct pla_names *from)
-{
-    for (size_t k = 0; k < from->count; k++)
-        pla_names_add(to, pla_span_of(from->items[k]));
-}
-
-size_t pla_names_find(const struct pla_names *names, const char *name, size_t from)
-{
-    for (size_t k = from; k < names->count; k++)
-        if (strcmp(names->items[k], name) == 0)
-            return k;
-    return PLA_NONE;
-}
-
-bool pla_names_equal(const struct pla_names *a, const struct pla_names *b)
-{
-    bool equal = a->count == b->count;
-    for (size_t k = 0; equal && k < a->count; k++)
-        equal = strcmp(a->items[k], b->items[k]) == 0;
-    return equal;
-}
-
-size_t pla_names_differ(const struct pla_names *a, const struct pla_names *b)
-{
-    for (size_t k = 0; k < a->count && k < b->count; k++)
-        if (strcasecmp(a->items[k], b->items[k]) != 0)
-            return k;
-    return PLA_NONE;
-}
-
-void pla_names_free(struct pla_names *names)
-{
-    for (size_t k = 0; k < names->count; k++)
-        free(names->items[k]);
-    free(names->items);
-    *names = (struct pla_names){0};
 }

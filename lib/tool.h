@@ -21,7 +21,7 @@ enum pla_option_kind {
     PLA_OUTPUT_FILE,  /* struct pla_output */
 };
 
-/* A table ends with an option that has no name. */
+/* A table ends with an option that has no name. Its `help`, if any, is a heading for the table. */
 struct pla_option {
     char letter;
     const char *name, *argument;
@@ -49,6 +49,8 @@ void pla_conflict(const char *one, const char *other);
 void pla_requires(const char *one, const char *other);
 /* The choice at this place in "a|b|c", which is empty past the last. */
 struct pla_span pla_choice_at(const char *choices, size_t place);
+/* The place of a choice, or PLA_NONE. */
+size_t pla_find_choice(const char *choices, const char *text);
 
 /* output.c */
 
@@ -98,6 +100,8 @@ _Noreturn void pla_quit(int status, const char *format, ...) PLA_PRINTF(2, 3);
 /* "tool: file:line: cause" */
 _Noreturn void pla_die_at(const char *file, uint64_t line, const char *format, ...)
     PLA_PRINTF(3, 4);
+/* Fails without repeating the cause, and hands the earlier stage's "!" line to the next. */
+_Noreturn void pla_pass_on_failure(const char *line);
 /* Writes and closes every output, and exits. Success means that all of them were written. */
 _Noreturn void pla_exit(int status);
 

@@ -70,7 +70,7 @@ rejects() {
     for text in '1.5,2;0' '1.5,2\t0' '1,2,7;' '1;2,5,7' '1,2 3,5 4,' '1,yes # sure' '1 2 3:4'; do
         rejects "$text / $text" 'rows:1: '
     done
-    rejects '1\t3 stars / 2\t1 star' 'cannot tell whether tabs alone'
+    rejects '1\t3 stars / 2\t1 star' 'separator is tab or blanks'
     reads 'x\ty / 1\t3 stars' '1 "3 stars"'
     reads '1,"yes # sure" # really / 2,"3;1"' '1 "yes # sure" / 2 "3;1"'
     rejects 'p q y / 1 2 #blue' 'one name too few or too many'
@@ -136,7 +136,7 @@ rejects() {
 }
 
 @test "leaving out a column, or a label after a tab, does not change the separator" {
-    table 'r g b\tc / 255 128 100\tyes' | refuses 'whether tabs alone' plaaug
+    table 'r g b\tc / 255 128 100\tyes' | refuses 'separator is tab or blanks' plaaug
     table 'a b c\ty / 1 3.0 4\t0 / 2 8.6 5\t1' | plaaug -x 1 | weights | is '1 3.0 4 0 / 1 8.6 5 1'
     table '0.5 3.0 4\t0 / 2 8.6 5\t1' | plaaug -x 1 | is '1 3.0 4 0 / 1 8.6 5 1'
     table 's1,1.3,class 2 / s2,1.1,class 1' | plaaug -x 1 | is '1 1.3 "class 2" / 1 1.1 "class 1"'
@@ -155,9 +155,84 @@ rejects() {
     table 'id,x,c / #1001,5,a / #1002,3,b' | refuses 'a comment or a row' plaaug -x id
     table 'x,y / 1,2,a / 3,4,b' | refuses 'does not fit the rows' plaaug --header yes
     table 'x\ty / 1\t52,000 / 3\t61,000' | refuses 'thousands grouped' plaaug
-    table '1|2|a / 3|4|b' | refuses 'is not a separator' plaaug
 }
 
 @test "a padded title in quotes is not a header that lacks its corner" {
     table '"Title","" / "1.5","0" / "2.5","1"' | plaaug | is '1 1.5 0 / 1 2.5 1'
+}
+
+@test "random tables are read back cell for cell, or refused" {
+    awk -v count=250 -f "$ROOT/tests/tables.awk"
+    refused=0
+    for i in $(seq 250); do
+        if cells "$i.table" >got 2>err; then
+            cmp got "$i.wanted" || fail "table $i"
+        else
+            grep -q "^cells: $i.table:[0-9]*: " err
+            refused=$((refused + 1))
+        fi
+    done
+    # Nearly all of these have a line end within quotes among blanks.
+    ((refused < 25))
+}
+
+@test "the separator is the one under which most lines agree, and --separator settles a doubt" {
+    for text in '4 "Reno, NV" a / 9 "Kent, OH" b' '4|Reno, NV|a / 9|Kent, OH|b' '4;Reno, NV;a / 9;Kent, OH;b'; do
+        table "$text" | cells | is '[4][Reno, NV][a] / [9][Kent, OH][b]'
+    done
+    table "s,t,y / '90s,rockin',u / new,pop,v" | cells -l y | sed -n 2p | is "['90s][rockin'][u]"
+    table 'ok; see you,ham / win; call,spam' >rows
+    refuses 'rows:1: .*semicolon or comma; say which with --separator' cells rows
+    cells --separator , --header no rows | is '[ok; see you][ham] / [win; call][spam]'
+    reads '1\t3 stars' '1 "3 stars"' --separator tab
+    exits 2 'takes comma, semicolon' plaaug --separator : rows
+    reads 'Survey of 2019 / 1, 2, a / 3, 4, b' '1 2 a / 3 4 b'
+    reads '1\t\t2\ta / 3\t\t4\tb' '1 2 a / 3 4 b'
+    table '1\t\t2\ta / 3\t5\t4\tb' | cells | is '[1][][2][a] / [3][5][4][b]'
+}
+
+@test "sqlite's and Markdown's tables are read" {
+    for text in 'p|y / 1|a' 'p  y / ---  --- / 1  a' '| p | y | / |---|---| / | 1 | a |'; do
+        table "$text" | plaaug | is '# columns: bias p y / 1 1 a'
+    done
+}
+
+@test "a ragged row is an error at its own line, and never a new start" {
+    table 'n,a,y, / Al,2,no, / Cy,3,yes, / Bo,Inc,4,yes / Di,5,no,' | refuses 'stdin:4: the row has 4' cells
+    table 'a b 1 u / c d 2 v / e f 3 u / 4 v / g h 5 u' | refuses 'stdin:4: the row has 2' cells
+    table 'n,c,y / 1,"a,yes / 2,b,no / 4,a",yes / 5,b,no' | refuses 'stdin:2: a quote is not closed' cells
+    table 'red,u / red,big,u / blue,big,v / red,small,v' | refuses 'stdin:1: .*neither a title' cells
+}
+
+@test "a name in an option matches in any case, but its own spelling comes first" {
+    table 'Age,ill ,ILL / 3,4,5' >rows
+    plaaug -l ' AGE' rows | weights | is '1 4 5 3'
+    plaaug -l ill rows | weights | is '1 3 5 4'
+    refuses 'columns 2 and 3 are both named' plaaug -l Ill rows
+}
+
+@test "thousands are grouped once the file has shown that, on any number of threads" {
+    reads 'a\ty / 1,200.5\tu / 5,000\tv' '1200.5 u / 5000 v'
+    reads 'a;y / 1.200,5;u / -5.000;v' '1200.5 u / -5000 v'
+    reads '"2,500",u / "12,34,567",v' '2500 u / 1234567 v'
+    reads '"0,5",u / "2,125",v' '0.5 u / 2.125 v'
+    rejects '"2,125",u / "0,5",v' 'rows:2: cannot tell whether "2,125"'
+    (seq 100000 | sed 's/$/\;a/' && table '1.200,5;a' && seq -f '1.%03g;a' 0 999) >rows
+    PLA_THREADS=3 plaaug rows | tail -n 1000 | cmp - <(seq -f '1 %g a' 1000 1999)
+}
+
+@test "a first or last row that is a class of its own is a header or a total" {
+    seq 30 | awk '{ print $1 % 7 "," ($1 % 2 ? "a" : "b") }' >body
+    (echo x,y && cat body && echo 90,30) >total
+    (echo x,y && echo 0,Response && cat body) >second
+    for tool in plafit 'plaencode --save e'; do
+        # shellcheck disable=SC2086
+        refuses 'total:32: .*seems to be a total' $tool total
+        # shellcheck disable=SC2086
+        refuses 'second:2: .*seems to be a header' $tool second
+    done
+    plafit -L a,b,30 total | weights | wc -l | holds '$1 == 3'
+    plaencode --save e --category y total | plaaug | plafit | weights | wc -l | holds '$1 == 3'
+    # AND of four inputs has one positive row, and it is the last.
+    seq 0 15 | awk '{ print $1 % 2, int($1 / 2) % 2, int($1 / 4) % 2, int($1 / 8), ($1 == 15) }' | plaaug | platrain >w
 }

@@ -33,11 +33,19 @@ check_transcripts() {
     cmp iris.svg "$ROOT/examples/iris.svg"
 }
 
-@test "--help and each page list the same options" {
+options_in() {
+    awk '/^\.It Fl/ { for (j = 2; j < NF; j++) if ($j == "Fl") print "-" $(j + 1) }' "$@" | sort
+}
+
+@test "--help and each page list the same options, and pla(5) those for columns" {
+    listed() { awk '/^ +(-., )?--/ { sub(/,/, "", $1); print $1; if ($1 !~ /^--/) print $2 }' | sort; }
     for tool in $(tools); do
-        "$tool" --help | awk '/^ +(-., )?--/ { sub(/,/, "", $1); print $1; if ($1 !~ /^--/) print $2 }' | sort >help
-        awk '/^\.It Fl/ { for (j = 2; j < NF; j++) if ($j == "Fl") print "-" $(j + 1) }' "$ROOT/man/$tool.1" |
-            sort | diff help - || fail "in $tool"
+        "$tool" --help >help
+        sed -e '/^The input/,$d' -e '/^About the tool/,$d' help | listed | diff - <(options_in "$ROOT/man/$tool.1") ||
+            fail "in $tool"
+        grep -q '^The input' help || continue
+        grep -q 'column options' "$ROOT/man/$tool.1"
+        sed -n '/^The input/,/^$/p' help | listed | diff - <(options_in "$ROOT/man/pla.5")
     done
 }
 

@@ -86,6 +86,11 @@ void pla_die_at(const char *file, uint64_t line, const char *format, ...)
     pla_die("%d:%llu: %s", file != NULL, (unsigned long long)line, cause);
 }
 
+void pla_pass_on_failure(const char *line)
+{
+    pla_die("%s", line);
+}
+
 void pla_write(struct pla_output *output, struct pla_span bytes)
 {
     pla_put(&output->text, bytes);
@@ -166,12 +171,12 @@ static bool filter(struct pla_span text, unsigned mode, unsigned choices, size_t
                       .id = choices & 8 ? "2" : NULL,
                       .header = (enum pla_header_choice)PLA_MIN(3 - choices % 4, PLA_HEADER_DETECT),
                       .zero_based = mode & 4},
-        .wants = mode & 1 ? PLA_WORDS : PLA_VALUES,
         .needs_labels = mode & 2,
         .block_size = chunk = bytes_at_once,
         .open = open_in_chunks,
         .named = put_names,
-        .work = mode & 1 ? put_cells : put_rows};
+        .convert = mode & 1 ? put_cells : NULL,
+        .work = mode & 1 ? NULL : put_rows};
     if (choices & 32)
         pla_names_add(&reader.selection.excluded, pla_span_of(choices & 64 ? "a" : "2-3"));
     pla_stdout.text = (struct pla_text){0};

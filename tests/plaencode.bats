@@ -24,12 +24,14 @@ people() {
     as_sparse wanted | tr : ' ' | same_numbers - <(tr : ' ' <sparse)
 }
 
-@test "case, blanks and the spelling of a number do not tell levels apart" {
-    table 'sex;code;y / Male;1;a / male ;1,0;b / ÉLAN;2;a / élan;02;b / male;1;a / male;2;a' |
+@test "case, blanks and split accents do not tell levels apart, but a number's spelling does" {
+    table 'sex;code;y / Male;1;a / male ;01;b / ÉLAN;10.1;a / e\xcc\x81lan;10.10;b / male;1;a / male;2;a' |
         plaencode --save e --category code >rows
-    weights rows | is '1 0 1 0 a / 1 0 1 0 b / 0 1 0 1 a / 0 1 0 1 b / 1 0 1 0 a / 1 0 0 1 a'
-    grep -q 'sex=male .* code=1 code=2 y' rows
-    table 'sex,code / MALE,2.0 / other,3 / ｍale.,1' | plaencode --restore e | weights | is '1 0 0 1 / 0 0 0 0 / 1 0 1 0'
+    weights rows | is '1 0 0 1 0 0 0 a / 1 0 1 0 0 0 0 b / 0 1 0 0 1 0 0 a / 0 1 0 0 0 1 0 b / 1 0 0 1 0 0 0 a / 1 0 0 0 0 0 1 a'
+    grep -q 'sex=male .* code=01 code=1 code=10.1 code=10.10 code=2 y' rows
+    table 'sex,code / MALE,2.0 / other,3 / ｍale.,1' | plaencode --restore e 2>said | weights |
+        is '1 0 0 0 0 0 1 / 0 0 0 0 0 0 0 / 1 0 0 1 0 0 0'
+    grep -c '1 of 3 values is not among' said | is 2
 }
 
 @test "a column whose values nearly all differ is left out, unless it is named" {
@@ -40,9 +42,9 @@ people() {
     refuses 'sentences with --text' plaencode --save e -x x rows
 }
 
-@test "a stray word or an amount among numbers is an error that names its cell" {
+@test "a stray word or unit among numbers is an error that names its cell" {
     table 'x,y / 1,a / 2,b / tow,a' | refuses 'stdin:4: column 1, x: "tow" is not a number' plaencode --save e
-    table 'x,y / 1,a / $2,b / $3,a' | refuses 'stdin:3: column 1, x: "\$2"' plaencode --save e --header yes
+    table 'x,y / $1,a / $2,b / €3,a' | refuses 'stdin:4: column 1, x: "€3"' plaencode --save e
     [[ ! -e e ]]
     people | plaencode --save e --id id >rows
     table 'id,age,town / 5,1,York / 6,old,York' | refuses 'stdin:3: column 2: "old"' plaencode --restore e
@@ -73,7 +75,7 @@ people() {
     [[ $line == '33 0 1 0' ]]
     need_plain_build
     awk 'BEGIN { for (i = 0; i < 1500000; i++) print i "," i ",town" i }' >many
-    PLA_THREADS=1 small plaencode --restore e many >/dev/null
+    PLA_THREADS=1 small plaencode --restore e --allow-unseen many >/dev/null
 }
 
 @test "text gives each lower-cased word once, as tr and sort find them" {
@@ -101,7 +103,7 @@ people() {
 @test "an encoding that is cut short, or of another kind, or not the model's, is refused" {
     people | plaencode --save e --id id | plaaug | plafit >w
     sed '$d' e >short
-    sed '1s/1/2/' e >later
+    sed '1s/2/3/' e >later
     people | refuses 'cut short' plaencode --restore short
     people | refuses 'later release' plaencode --restore later
     people | refuses 'not an encoding' plaencode --restore w
@@ -132,7 +134,7 @@ people() {
     for header in 'land,2019,2020,class' '#,hp,mp,y'; do
         table "$header / UK,1.5,2.5,a / FR,3,4,b / UK,3,4,b" | plaencode --save e | weights | is '0 1 1.5 2.5 a / 1 0 3 4 b / 0 1 3 4 b'
     done
-    table 'term,y / 36 months,paid / 60 months,late' | plaencode --save e --header yes | weights | is '1 0 paid / 0 1 late'
+    table 'term,y / 36 months,paid / 60 months,late' | plaencode --save e --header yes | weights | is '36 paid / 60 late'
     table 'land,1,2,3,kind / UK,5,6,7,0 / FR,5,6,8,1' | refuses 'stdin:1: .*--header' plaencode --save e
     table '% done,age,y / 10,31,yes / 20,40,no' | refuses 'stdin:1: this line is a comment' plaencode --save e --header yes
     table 'sex,town,y / m,Leeds,yes / f,York,no' | plaencode --save e -l y >rows
@@ -140,21 +142,123 @@ people() {
     table 'sex,town / m,Leeds / town,sex / Leeds,m' | refuses 'stdin:3: .*another header' plaencode --restore e
 }
 
-@test "amounts and a word for gaps are refused, and a column that is left out is named" {
-    column() { awk -v form="$1" 'BEGIN { print "v;k;y"; for (i = 1; i <= 60; i++) printf form ";%d;%d\n", 7 * i, i % 3, i % 2 }'; }
-    for form in '₹%d' 'R$ %d' '%d zł' 'USD %d' '%d.5 kg' '(%d)' '9,35,%03d'; do
-        column "$form" | refuses 'stdin:2: column 1, v: .* not a plain number' plaencode --save e
-    done
-    for form in 'ID%d' '%d High Street' '2020-01-%d'; do
-        column "$form" | exits 0 'column 1, v: unused' plaencode --save e
-    done
-    table 'v,y / None,a / 1.5,b / None,a / None,b' | refuses '"None" is not a number' plaencode --save e -l y
+column() {
+    awk -v form="$1" 'BEGIN { print "v;k;y"; for (i = 1; i <= 60; i++) printf form ";%d;%d\n", 7 * (i * 37 % 61), i % 3, i % 2 }'
 }
 
-@test "a gap for a label is refused in training, and means unknown later" {
-    for gap in '' null N/A '?'; do
-        table "a,y / 1,yes / 2,$gap / 3,no" | refuses 'stdin:3: column 2: the label .* is a gap' plaencode --save e
+@test "amounts are numbers as written, and codes are not" {
+    for form in '₹%d' 'R$ %d' '%d zł' 'USD %d' 'Rs.%d' '%d,0 kg' '%d%%' '%d km/h' '$%d.00 '; do
+        column "$form" | plaencode --save e | weights | cmp - <(column %d | sed 1d | tr ';' ' ') || fail "$form"
     done
+    table 'v,y / "$1,200",a / -$7.50,b / ($2),a / $-3,b / $ -,a / 0,b' | plaencode --save e | weights |
+        is '1200 0 a / -7.5 0 b / -2 0 a / -3 0 b / 237.5 1 a / 0 0 b'
+    table 'v / "$2,500" / 4' | plaencode --restore e | weights | is '2500 0 / 4 0'
+    table 'v / £3' | refuses 'stdin:2: column 1: "£3" is not a number' plaencode --restore e
+    table 'v;y / 1.200 €;a / 950 €;b' | plaencode --save e | weights | is '1200 a / 950 b'
+    for form in 'ID%d' '%d High Street' '%d-VHVEG' 'B/%d/P' '%05d'; do
+        column "$form" | exits 0 'column 1, v: unused; 60 values' plaencode --save e
+    done
+    column %05d | plaencode --save e --number v | sed -n 2p | is '00259 1 1'
+}
+
+@test "a word that recurs makes a category of a few numbers, and is an error among many" {
+    for word in 3+ 5more '>20' never; do
+        table "v,y / 0,a / 1,b / $word,a / 1,a / $word,b / 0,b / 1,a" | plaencode --save e | weights | sed -n 3p | is '0 0 1 a'
+    done
+    (column %d && table 'none;1;1 / none;1;1') | refuses 'stdin:62: column 1, v: "none"' plaencode --save e
+}
+
+@test "every spelling of a gap is one, to every tool" {
+    for gap in '' '?' NA n/a NaN NULL '\\N' '#DIV/0!' '#N/A'; do
+        table "a,y / 1,u / $gap,v / 3,v" >rows
+        plaencode --save e rows | weights | is '1 0 u / 2 1 v / 3 0 v'
+        refuses 'rows:3: column 1: .*let plaencode fill' plaaug rows
+        table "a,y / 1,u / 2,$gap / 3,v" | refuses 'stdin:3: column 2: ' platrain -m
+    done
+    table 'a,y / 1,u / -,v / —,u / 3,v' | plaencode --save e | weights | is '1 0 u / 2 1 v / 2 1 u / 3 0 v'
+}
+
+@test "dates give the parts that vary, in any usual spelling" {
+    names=' columns: when:year when:month=2 when:month=3 when:weekday=Tue when:weekday=Thu when:weekday=Sun y '
+    for dates in '2024-02-29|1999-03-02|2000-02-13' '29/02/2024|2/3/1999|13/2/2000' '2/29/24|3/2/99|2/13/00' \
+        '29.02.2024|02.03.1999|13.02.2000' '29-Feb-24|2-Mar-99|13-FEB-00' 'Feb 29, 2024|March 2, 1999|Sun, 13 Feb 2000'; do
+        (echo 'when;y' && tr '|' '\n' <<<"$dates" | sed 's/$/;a/') | plaencode --save e >rows
+        head -n 1 rows | cut -d '#' -f 2 | tr -d '"' | is "$names"
+        weights rows | is '2024 1 0 0 1 0 a / 1999 0 1 1 0 0 a / 2000 1 0 0 0 1 a'
+    done
+    table 'when,y / 2020-01-06T17:05:00Z,a / 2020-01-06 5:30 PM,b / 2020-01-06 12:10 AM,a / NA,b' | plaencode --save e >rows
+    weights rows | is '0 1 a / 0 1 b / 1 0 a / 0 0 b'
+    grep -q '"when:hour=0" "when:hour=17" y' rows
+    table 'when / 2031-07-07 09:00' | plaencode --restore e 2>said | weights | is '0 0'
+    [[ ! -s said ]]
+    table 'when / soon' | refuses 'stdin:2: column 1: "soon" is not a date' plaencode --restore e
+    table 'born,y / 16-Mar-39,a / 16-Mar-85,b / 16-Mar-68,a' | plaencode --save e --sparse | weights | cut -d ' ' -f 2 |
+        is '1:1939 / 1:1985 / 1:1968'
+    table 'when,x,y / 1/2/2020,1,a / 3/4/2020,2,b' | exits 0 'when: unused; nothing shows whether the day' plaencode --save e
+}
+
+@test "numbers that name the rows are left out, unless --number keeps them" {
+    for name in ID 'User ID' enrollee_id RespondentID userid; do
+        column %d | sed "1s/v/$name/" | exits 0 'column 1, .*: unused; its numbers' plaencode --save e
+    done
+    column %d | sed 1s/v/paid/ | plaencode --save e | sed -n 2p | is '259 1 1'
+    seq 60 | awk '{ print $1, $1 % 5, $1 % 2 }' >rows
+    plaencode --save e rows 2>said | sed -n 2p | is '1 1'
+    plaencode --save e --number 1 rows | sed -n 2p | is '1 1 1'
+    plaencode --save e -x 2 rows | sed -n 2p | is '1 1'
+}
+
+@test "ARFF's kinds and escapes are obeyed" {
+    table "@relation r / @attribute c {1,2} / @attribute 'it\\\\'s' string / @attribute n numeric / @attribute y{u,v} / @data" >rows
+    table "1,'a\\\\', b',07,u / 2,'5\\\\%',08,v" >>rows
+    plaencode --save e -l y rows >got
+    weights got | is '1 0 0 1 07 u / 0 1 1 0 08 v'
+    grep -qF "it's=5% \"it's=a', b\" n y" got
+}
+
+@test "a column that training makes all but impossible is an error, unless allowed" {
+    (echo sex,y && seq 60 | awk '{ print ($1 % 2 ? "female,u" : "male,v") }') | plaencode --save e >rows
+    (echo sex && seq 9 | awk '{ print ($1 % 2 ? "F" : "M") }') >other
+    refuses 'column 1, sex: 9 of 9 values .*--allow-unseen' plaencode --restore e other
+    exits 0 'sex: 9 of 9' plaencode --restore e --allow-unseen other
+    table 'sex / F' | exits 0 'sex: 1 of 1' plaencode --restore e
+}
+
+@test "rows with no label say so, to every later stage" {
+    table 'a,b,y / 1,10,no / 2,20,yes' | plaencode --save e | plaphi | plaaug | plafit >w
+    table 'a,b / 2,20' | plaencode --restore e >rows
+    plaphi rows | weights | is '2 20 4 40 400'
+    plaphi -u rows | cmp - <(plaphi rows)
+    plaphi rows | plaaug | plapredict w | is yes
+    plascale --unit rows | plaaug | refuses 'have no labels' plafit
+    plaaug rows | sort -r | refuses 'have no labels' plafit
+}
+
+@test "an empty line of one column, and text that begins with a mark, are rows" {
+    table 't,y / win cash,spam / see you,ham' | plaencode --save e --text t >rows
+    table 't / win /  / ! plain / see' | plaencode --restore e | weights | is '3:1 / 1:0 / 1:0 / 2:1'
+    table 'n\tmsg\ty / 1\ta\tno / \t# 1 fan\tyes' | plaencode --save e -l y --text msg | weights | wc -l | holds '$1 == 2'
+}
+
+@test "an encoding of each format gives the rows that it did, and fits its model" {
+    table 'id,when,code,pay,y / 5,1/2/2020,0123,NA,a / 6,3/4/2020,\\N,7,b' >rows
+    table '# encoding: 1 / dense comma / number id 5.5 / category when / \t= 1/2/2020 / \t= 3/4/2020' >one
+    table 'category code / \t= 123 / \t= ? / \t= a|b / number pay 7 flagged / label y / end' >>one
+    plaencode --restore one rows 2>said >got
+    weights got | is '5 1 0 1 0 0 7 1 a / 6 0 1 0 0 0 7 0 b'
+    grep -q '(encoding eed2577c)' got
+    table '# encoding: 2 / dense comma / unused id / date when day-first 1970 / part year 2020 / \t> 2019' >two
+    table 'part month / \t= 2 / \t= 4 / category code / \trows 9 0 / \t= 0123 / \t= 123 / \t= ?' >>two
+    table 'number pay 8 flagged / \tunit $ . / label y / end' >>two
+    plaencode --restore two rows | weights | is '2020 1 1 0 1 0 0 8 1 a / 2020 1 0 1 0 0 1 7 0 b'
+}
+
+@test "a row with no label is left out of training, and gets a prediction later" {
+    for gap in '' null N/A '?' NA; do
+        table "a,c,y / 1,p,yes / 90,q,$gap / ,p,no" | plaencode --save e 2>said | weights | is '1 0 1 yes / 1 1 1 no'
+        grep -q 'left out 1 row with no label' said
+    done
+    table 'a,y / 1,EU / 2,NA / 3,AF' | plaencode --save e | plaaug | refuses '"NA" may be a missing value' plafit
     table 'a,y / 1,yes / 3,no' | plaencode --save e | plaaug | plafit >w
     table 'a,y / 0,NA / 4,null / 0,' | plaencode --restore e | plaaug | plapredict w | is 'yes / no / yes'
 }

@@ -221,7 +221,7 @@ CASES
         table "$text" >rows
         refuses 'rows:[23]: cannot tell whether .* is a comment or a row' plaaug -x u rows
     done
-    table '#u,a,y / # ann,1,no / "#f00",1,yes' | plaaug -x 1 | is '1 1 yes'
+    table '#u,a,y / # ann,1,no / "#f00",1,yes' | plaaug -x 1 | is '# columns: bias a y / 1 1 yes'
     table '1,2,yes / #1,2,no' | plaaug | is '1 1 2 yes'
     bad 'a,b,y / none,none,no / 1,1,yes / 0,0,no' 'rows:2: column 1: "none"'
     bad '-,-,no / 1,1,yes / 0,0,no' 'rows:1: column 1: "-"'
@@ -310,11 +310,14 @@ CASES
     random_rows 1 30000 2 | sed '20000s/^/x/' >big
     for first in 'plaaug big' 'plascale --unit big | plaphi | plaaug'; do
         for last in platrain 'platrain -e 1' plamargin; do
-            refuses "${last%% *}: .*big:20000: column 1" sh -c "$first | $last"
+            refuses "${last%% *}: an earlier stage failed$" sh -c "$first | $last"
+            grep -c 'big:20000: column 1' err | is 1
             [[ $(grep -vc '^!' out) == 0 ]]
+            mv out stored
+            refuses 'stored:1: an earlier stage failed: .*big:20000: column 1' plamix stored
         done
     done
-    refuses 'platrain: .*missing' sh -c 'plaaug missing | platrain -i zeros'
+    refuses 'plaaug: missing' sh -c 'plaaug missing | platrain -i zeros'
 }
 
 @test "every spelling, in chunks of any size, gives the same model on every CPU path" {

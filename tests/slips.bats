@@ -79,7 +79,8 @@ named_rows() {
         exec 8<rows
         read -r _ <&8
         kill -$signal $!
-        refuses 'earlier stage failed: plagen: stopped by a signal' platrain -e 1 <&8
+        refuses 'earlier stage failed' platrain -e 1 <&8
+        is '! plagen: stopped by a signal' <out
         exec 8<&-
         status=0
         wait $! || status=$?

@@ -47,11 +47,11 @@ static bool may_add(const struct pla_classifier *classifier, const struct pla_re
                           column, shown);
     if (classifier->is_lenient)
         return true;
-    if (strcmp(label, "NA") == 0)
+    if (pla_is_gap(pla_span_of(label)))
         return pla_refuse(block, row,
-                          "column %zu: the label \"NA\" may be a missing value; leave out such "
+                          "column %zu: the label \"%s\" may be a missing value; leave out such "
                           "rows, or if it is a class, name all the classes with --labels",
-                          column);
+                          column, shown);
     if (labels->count == 2 && !classifier->multiclass)
         return pla_refuse(
             block, row,
@@ -80,7 +80,7 @@ static size_t find_class(struct pla_classifier *classifier, struct pla_reader *r
     pla_put_unquoted(&content, pla_label_cell(reader, block, i));
     const char *const label = pla_label_of(&spelled, pla_text_span(&content));
     size_t class = pla_names_find(labels, label, 0);
-    if (class == PLA_NONE && classifier->may_be_unknown && pla_among(pla_span_of(label), "? NA"))
+    if (class == PLA_NONE && classifier->may_be_unknown && pla_is_gap(pla_span_of(label)))
         class = 0;
     if (class == PLA_NONE && may_add(classifier, reader, block, &block->rows[i], label)) {
         class = labels->count;
@@ -165,6 +165,32 @@ void pla_settle_labels(const struct pla_classifier *classifier, struct pla_reade
         pla_names_add(labels, pla_span_of(only[0] == '-' ? "1" : "-1"));
     }
     pla_sort_labels(labels, new_class);
+}
+
+void pla_check_lone_classes(const struct pla_names *labels, const uint64_t *sizes,
+                            const struct pla_label_at ends[2], const char *way_out)
+{
+    enum { LARGE_CLASS = 10 };
+    size_t others = 0, large = 0, numbers = 0;
+    for (size_t c = 0; c < labels->count; c++) {
+        if (sizes[c] == 1 && (c == ends[0].class || c == ends[1].class))
+            continue;
+        others++;
+        large += sizes[c] >= LARGE_CLASS;
+    }
+    for (size_t c = 0; c < labels->count; c++)
+        numbers += pla_kind_of(pla_span_of(labels->items[c])) == PLA_NUMBER;
+    for (size_t e = 0; e < 2 && labels->count > 2; e++) {
+        const struct pla_span label = pla_span_of(labels->items[ends[e].class]);
+        const bool is_name = e == 0 && pla_kind_of(label) == PLA_WORD &&
+                             (pla_is_usual_name(label) || numbers + 1 == labels->count);
+        if (sizes[ends[e].class] == 1 && ((others > 1 && large == others) || is_name))
+            pla_die_at(
+                ends[e].file, ends[e].line,
+                "no other row has the label \"%s\", so this line seems to be a %s; remove it, "
+                "or if it is a row %s",
+                PLA_SHOW(label), e ? "total" : "header", way_out);
+    }
 }
 
 void pla_labels_option(struct pla_names *labels, const char *list)

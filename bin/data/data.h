@@ -25,7 +25,8 @@
 /* The row as it was written, less any comment. */
 struct pla_span pla_row_text(const struct pla_reader *reader, const struct pla_block *block,
                              size_t i);
-/* Refuses a label that is missing, or that has swallowed something else. "?" and "NA" pass. */
+/* Refuses a label that is missing, or that has swallowed something else. "?", "NA" and "null" pass.
+ */
 bool pla_check_label(const struct pla_reader *reader, struct pla_block *block, size_t i);
 
 /* An id and a weight come from their columns, or from an earlier stage as "# @weight=2 @id=7". */
@@ -82,6 +83,15 @@ void pla_sort_labels(struct pla_names *labels, uint16_t *new_class);
  */
 void pla_settle_labels(const struct pla_classifier *classifier, struct pla_reader *reader,
                        uint16_t *new_class);
+struct pla_label_at {
+    size_t class;
+    const char *file;
+    uint64_t line;
+};
+
+/* Exits if the first or the last row is a class of its own, as a second header or a total is. */
+void pla_check_lone_classes(const struct pla_names *labels, const uint64_t *sizes,
+                            const struct pla_label_at ends[2], const char *way_out);
 /* Reads the value of --labels. */
 void pla_labels_option(struct pla_names *labels, const char *list);
 
@@ -131,6 +141,7 @@ struct pla_dataset {
     struct pla_matrix rows;
     struct pla_row_weights weights;
     struct pla_store store;
+    uint64_t last_line; /* of the last row */
 };
 
 /* Makes these the only labels allowed. */

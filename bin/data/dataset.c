@@ -70,26 +70,28 @@ static void deliver(struct pla_reader *reader, struct pla_block *block)
         pla_store_rows(&data->store, &block->matrix);
         data->rows = data->store.rows;
     }
+    if (block->matrix.count)
+        data->last_line = reader->lines + block->rows[block->matrix.count - 1].line + 1;
     if (data->each_block && block->matrix.count)
         data->each_block(data, block);
 }
 
-/* Numeric names above rows with spaces pass for a row, but then their "label" is a class of one. */
-static void check_first_row(const struct pla_dataset *data)
+/* The rows that plaencode wrote have been checked already. */
+static void check_first_and_last_rows(const struct pla_dataset *data)
 {
     const struct pla_reader *const reader = &data->reader;
-    const struct pla_names *const labels = &reader->schema.labels;
-    if (labels->count < 3 || reader->schema.history ||
-        reader->selection.header != PLA_HEADER_DETECT ||
-        !pla_among(pla_span_of(labels->items[0]), PLA_LABEL_NAMES))
+    const struct pla_classifier *const classifier = &data->classifier;
+    if (classifier->is_lenient || reader->schema.labels.count < 3 ||
+        (reader->schema.history && strstr(reader->schema.history, "plaencode")))
         return;
-    for (size_t i = 1; i < data->rows.count; i++)
-        if (data->store.classes[i] == 0)
-            return;
-    pla_die_at(data->classifier.first_files[0], data->classifier.first_lines[0],
-               "no other row has the label \"%s\", so this line may be a header; say --header yes "
-               "to the first tool, or --header no here",
-               labels->items[0]);
+    uint64_t sizes[PLA_MOST_CLASSES] = {0};
+    for (size_t i = 0; i < data->rows.count; i++)
+        sizes[data->rows.classes[i]]++;
+    const struct pla_label_at ends[] = {
+        {0, classifier->first_files[0], classifier->first_lines[0]},
+        {data->rows.classes[data->rows.count - 1], reader->input.name, data->last_line}};
+    pla_check_lone_classes(&reader->schema.labels, sizes, ends,
+                           "name all the classes with --labels");
 }
 
 void pla_load(struct pla_dataset *data)
@@ -110,7 +112,7 @@ void pla_load(struct pla_dataset *data)
     if (data->is_stream || data->classifier.owner)
         return;
     uint16_t new_class[PLA_MOST_CLASSES];
-    check_first_row(data);
+    check_first_and_last_rows(data);
     pla_settle_labels(&data->classifier, reader, new_class);
     for (size_t i = 0; i < data->rows.count; i++)
         data->store.classes[i] = new_class[data->store.classes[i]];

@@ -22,12 +22,16 @@ bool pla_check_label(const struct pla_reader *reader, struct pla_block *block, s
     const bool is_number = pla_cell_number(cell, &value);
     /* "NA" may be a region, which only a learner has to settle. */
     if (kind == PLA_EMPTY || isinf(value) ||
-        (kind == PLA_MISSING && !pla_among(pla_trim(cell), "? NA")))
+        (kind == PLA_MISSING && !pla_among(pla_trim(cell), "? NA null")))
         return pla_refuse_cell(block, row, row->first + column, column + 1, NULL);
     if (reader->schema.sparse && !pla_quote_of(cell) && pla_holds(cell, ',') &&
         pla_is_digit(*cell.bytes) && (!is_number || value != floor(value)))
         return pla_refuse(block, row, "\"%s\" is a list of labels, and a row can have only one",
                           PLA_SHOW(cell));
+    if (reader->dialect.syntax.separator == '|' && column == 1 && pla_holds(cell, ':') &&
+        !pla_quote_of(cell) && pla_is_digit(cell.bytes[cell.size - 1]))
+        return pla_refuse(
+            block, row, "Vowpal Wabbit's format is not read, so write LIBSVM's index:value pairs");
     if (pla_holds(cell, '\n'))
         return pla_refuse(block, row, "column %zu: the label \"%s\" holds a line break", column + 1,
                           PLA_SHOW(cell));

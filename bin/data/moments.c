@@ -3,26 +3,25 @@
 #include <math.h>
 
 /* Welford's update, from an origin inside the data so that a large offset costs no digits. */
-void pla_moments_add(struct pla_moments *moments, const struct pla_matrix *rows)
+void pla_moments_add(struct pla_moments *moments, const struct pla_matrix *rows,
+                     const double *weights)
 {
     PLA_RESERVE(moments->columns, moments->room, rows->width);
     while (moments->width < rows->width)
         moments->columns[moments->width++] = (struct pla_column_moments){0};
     for (size_t i = 0; i < rows->count; i++) {
         const struct pla_row row = pla_row_at(rows, i);
-        for (size_t k = 0; k < row.size; k++) {
+        const double weight = weights ? weights[i] : 1;
+        moments->rows += weight;
+        for (size_t k = 0; weight > 0 && k < row.size; k++) {
             struct pla_column_moments *const column = &moments->columns[pla_column_at(row, k)];
-            const double value = row.values[k];
-            if (column->count == 0)
-                column->origin = column->least = column->greatest = value;
-            const double offset = value - column->origin, from_mean = offset - column->mean;
-            column->mean += from_mean / ++column->count;
-            column->squares += from_mean * (offset - column->mean);
-            column->least = PLA_MIN(column->least, value);
-            column->greatest = PLA_MAX(column->greatest, value);
+            pla_add_to_sums(column, row.values[k], weight);
+            const double offset = row.values[k] - column->origin, from_mean = offset - column->mean;
+            column->mean += from_mean * weight / column->count;
+            column->squares += from_mean * weight * (offset - column->mean);
+            column->non_zeros += row.values[k] != 0 ? weight : 0;
         }
     }
-    moments->rows += (double)rows->count;
 }
 
 void pla_moments_finish(struct pla_moments *moments)
@@ -42,10 +41,10 @@ void pla_moments_finish(struct pla_moments *moments)
     }
 }
 
-struct pla_column_moments *pla_moments_of(const struct pla_matrix *rows)
+struct pla_column_moments *pla_moments_of(const struct pla_matrix *rows, const double *weights)
 {
     struct pla_moments moments = {0};
-    pla_moments_add(&moments, rows);
+    pla_moments_add(&moments, rows, weights);
     pla_moments_finish(&moments);
     return moments.columns;
 }

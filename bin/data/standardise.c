@@ -39,7 +39,7 @@ static bool is_indicator(const struct pla_column_moments *column)
 
 void pla_standardiser_open(struct pla_standardiser *standardiser, const struct pla_matrix *rows)
 {
-    struct pla_column_moments *const moments = standardiser->moments = pla_moments_of(rows);
+    struct pla_column_moments *const moments = standardiser->moments = pla_moments_of(rows, NULL);
     struct pla_scale *const scales = standardiser->scales =
         pla_allocate(rows->width, sizeof *scales);
     standardiser->width = rows->width;

@@ -1,11 +1,7 @@
-/* The features that an encoding makes, and its file, which plaencode(1) describes. */
-#include <math.h>
+/* The fields of an encoding, and the features that they make. */
+#include <stdio.h>
 
 #include "encode/encoding.h"
-
-#define VERSION "1"
-#define SEPARATOR_NAMES "comma|semicolon|tab|blanks"
-static const char separators[] = ",;\t ";
 
 struct pla_field *pla_add_field(struct pla_encoding *encoding, struct pla_span name,
                                 enum pla_field_kind kind)
@@ -21,162 +17,137 @@ struct pla_field *pla_add_field(struct pla_encoding *encoding, struct pla_span n
     return field;
 }
 
+struct pla_field *pla_add_part(struct pla_field *field, enum pla_date_part part)
+{
+    if (!field->parts) {
+        field->parts = pla_allocate(PLA_DATE_PARTS, sizeof *field->parts);
+        for (size_t p = 0; p < PLA_DATE_PARTS; p++)
+            field->parts[p].kind = PLA_UNUSED;
+    }
+    field->parts[part].kind = part == PLA_YEAR ? PLA_NUMBERS : PLA_CATEGORY;
+    return &field->parts[part];
+}
+
 void pla_add_level(struct pla_field *field, struct pla_span level)
 {
     struct pla_text text = {0};
-    if (field->kind == PLA_CATEGORY)
-        pla_add_word(&field->keys, pla_level_key(&text, level));
-    text.size = 0;
     pla_put(&text, level);
     pla_add_word(&field->levels, pla_padded_span(&text));
     free(text.bytes);
 }
 
+void pla_add_cut(struct pla_field *field, double cut)
+{
+    PLA_RESERVE(field->cuts, field->cuts_room, field->cut_count + 1);
+    field->cuts[field->cut_count++] = cut;
+}
+
+/* A number's key is its shortest spelling, so that 2.0 finds the level 2. Other cells have none. */
+static struct pla_span number_key(struct pla_text *text, struct pla_span content)
+{
+    double value;
+    text->size = 0;
+    if (pla_cell_number(content, &value))
+        pla_label_of(text, pla_trim(content));
+    return pla_padded_span(text);
+}
+
+/* Keys by spelling come first, since 0123 and 123 may both be levels. */
+static void index_levels(struct pla_field *field)
+{
+    struct pla_text text = {0};
+    for (size_t k = 0, count = field->levels.count; k < 2 * count; k++) {
+        const struct pla_span key =
+            (k < count ? pla_level_key : number_key)(&text, pla_word(&field->levels, k % count));
+        if (!key.size || pla_look_up(&field->keys, key) != PLA_NONE)
+            continue;
+        PLA_RESERVE(field->level_of_key, field->keys_room, field->keys.count + 1);
+        field->level_of_key[pla_add_word(&field->keys, key)] = (uint32_t)(k % count);
+    }
+    free(text.bytes);
+}
+
+size_t pla_level_of(const struct pla_encoding *encoding, const struct pla_field *field,
+                    struct pla_span content, struct pla_text *scratch)
+{
+    /* Most cells are spelled as their level is named. */
+    const size_t level = pla_look_up(&field->levels, content);
+    if (level != PLA_NONE)
+        return level;
+    /* In format 1, only these were gaps. */
+    const bool is_gap = encoding->format > 1
+                            ? pla_is_gap(content)
+                            : !pla_trim(content).size ||
+                                  pla_among(pla_trim(content), "? na n/a nan -nan null #n/a");
+    size_t key =
+        pla_look_up(&field->keys, pla_level_key(scratch, is_gap ? pla_span_of("?") : content));
+    if (key == PLA_NONE)
+        key = pla_look_up(&field->keys, number_key(scratch, content));
+    return key == PLA_NONE ? PLA_NONE : field->level_of_key[key];
+}
+
+static void add_source(struct pla_encoding *encoding, struct pla_field *source)
+{
+    if (source->kind > PLA_TEXT)
+        return;
+    if (source->kind == PLA_CATEGORY)
+        index_levels(source);
+    encoding->sources[encoding->source_count++] = source;
+    source->first = encoding->width;
+    encoding->width += source->kind == PLA_NUMBERS ? 1 + source->flagged + source->cut_count
+                                                   : source->levels.count;
+}
+
 void pla_number_features(struct pla_encoding *encoding)
 {
-    encoding->width = 0;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers. */
+    encoding->sources = pla_allocate(PLA_DATE_PARTS * encoding->count, sizeof *encoding->sources);
     for (size_t f = 0; f < encoding->count; f++) {
         struct pla_field *const field = &encoding->fields[f];
-        field->first = encoding->width;
-        encoding->width +=
-            field->kind == PLA_NUMBERS ? 1 + (size_t)field->flagged : field->levels.count;
+        add_source(encoding, field);
+        for (size_t p = 0; field->parts && p < PLA_DATE_PARTS; p++) {
+            field->parts[p].date = field;
+            add_source(encoding, &field->parts[p]);
+        }
     }
 }
 
 void pla_name_features(struct pla_names *names, const struct pla_encoding *encoding)
 {
     struct pla_text name = {0};
-    for (size_t f = 0; f < encoding->count; f++) {
-        const struct pla_field *const field = &encoding->fields[f];
+    for (size_t s = 0; s < encoding->source_count; s++) {
+        const struct pla_field *const source = encoding->sources[s];
+        const struct pla_field *const field = source->date ? source->date : source;
         name.size = 0;
         if (*field->name)
             pla_put_string(&name, field->name);
         else
-            pla_put_format(&name, "c%zu", f + 1);
-        if (field->kind == PLA_NUMBERS)
+            pla_put_format(&name, "c%zu", (size_t)(field - encoding->fields) + 1);
+        if (source->date)
+            pla_put_format(
+                &name, ":%s",
+                PLA_SHOW(pla_choice_at(PLA_PART_NAMES, (size_t)(source - field->parts))));
+        if (source->kind == PLA_NUMBERS)
             pla_names_add(names, pla_text_span(&name));
-        pla_put_char(&name, '=');
         const size_t stem = name.size;
-        for (size_t k = 0; k < field->levels.count + field->flagged; k++) {
-            name.size = stem;
-            pla_put(&name, field->flagged ? pla_span_of("?") : pla_word(&field->levels, k));
+        for (size_t k = 0; k < source->levels.count + source->flagged; k++, name.size = stem) {
+            pla_put_char(&name, '=');
+            pla_put(&name, source->flagged ? pla_span_of("?") : pla_word(&source->levels, k));
+            pla_names_add(names, pla_text_span(&name));
+        }
+        for (size_t k = 0; k < source->cut_count; k++, name.size = stem) {
+            pla_put_char(&name, '>');
+            pla_put_number(&name, source->cuts[k]);
             pla_names_add(names, pla_text_span(&name));
         }
     }
     free(name.bytes);
 }
 
-void pla_put_encoding(struct pla_text *text, const struct pla_encoding *encoding)
+const char *pla_show_field(char shown[PLA_MESSAGE_ROOM], const struct pla_field *field,
+                           size_t column)
 {
-    const size_t separator = (size_t)(strchr(separators, encoding->separator) - separators);
-    pla_put_format(text, "# encoding: " VERSION "\n%s %s\n", encoding->sparse ? "sparse" : "dense",
-                   PLA_SHOW(pla_choice_at(SEPARATOR_NAMES, separator)));
-    for (size_t f = 0; f < encoding->count; f++) {
-        const struct pla_field *const field = &encoding->fields[f];
-        pla_put(text, pla_choice_at(PLA_FIELD_KINDS, field->kind));
-        pla_put_char(text, ' ');
-        pla_put_quoted(text, pla_span_of(field->name));
-        if (field->kind == PLA_NUMBERS) {
-            pla_put_char(text, ' ');
-            pla_put_number(text, field->mean);
-        }
-        pla_put_string(text, field->flagged ? " flagged\n" : "\n");
-        for (size_t k = 0; k < field->levels.count; k++) {
-            pla_put_string(text, "\t= ");
-            pla_put_quoted(text, pla_word(&field->levels, k));
-            pla_put_char(text, '\n');
-        }
-    }
-    pla_put_string(text, "end\n");
-}
-
-static size_t find_choice(const char *choices, const char *word)
-{
-    for (size_t place = 0; pla_choice_at(choices, place).size; place++)
-        if (pla_same(pla_choice_at(choices, place), pla_span_of(word)))
-            return place;
-    return PLA_NONE;
-}
-
-/* Each of these takes the words of one line, and returns false if they do not fit. */
-
-static bool take_layout(struct pla_encoding *encoding, const struct pla_names *words)
-{
-    const size_t sparse = find_choice("dense|sparse", words->items[0]),
-                 separator = find_choice(SEPARATOR_NAMES, words->items[1]);
-    if (words->count != 2 || sparse == PLA_NONE || separator == PLA_NONE)
-        return false;
-    encoding->sparse = sparse;
-    encoding->separator = separators[separator];
-    return true;
-}
-
-static bool take_level(struct pla_encoding *encoding, const struct pla_names *words)
-{
-    if (!encoding->count || words->count != 2)
-        return false;
-    struct pla_field *const field = &encoding->fields[encoding->count - 1];
-    pla_add_level(field, pla_span_of(words->items[1]));
-    return field->kind == PLA_CATEGORY || field->kind == PLA_TEXT;
-}
-
-static bool take_field(struct pla_encoding *encoding, const struct pla_names *words)
-{
-    const size_t kind = find_choice(PLA_FIELD_KINDS, words->items[0]);
-    if (kind == PLA_NONE)
-        return false;
-    struct pla_field *const field =
-        pla_add_field(encoding, pla_span_of(words->items[1]), (enum pla_field_kind)kind);
-    if (kind != PLA_NUMBERS)
-        return words->count == 2;
-    field->flagged = words->count == 4 && strcmp(words->items[3], "flagged") == 0;
-    return words->count == 3 + (size_t)field->flagged &&
-           pla_parse_number(pla_span_of(words->items[2]), '.', &field->mean) &&
-           isfinite(field->mean);
-}
-
-static bool take_line(struct pla_encoding *encoding, struct pla_span line)
-{
-    struct pla_names words = {0};
-    pla_names_parse(&words, line, PLA_BLANKS);
-    const bool fits = words.count >= 2 && (!encoding->separator     ? take_layout
-                                           : pla_begins(line, "= ") ? take_level
-                                                                    : take_field)(encoding, &words);
-    pla_names_free(&words);
-    return fits;
-}
-
-void pla_restore_encoding(struct pla_encoding *encoding, const char *path)
-{
-    struct pla_input input = {0};
-    struct pla_span version;
-    uint64_t lines = 0;
-    bool ended = false;
-    pla_declare_input(path);
-    pla_input_open(&input, path);
-    for (size_t at = 0; at < pla_input_lines(&input).size || pla_input_more(&input);) {
-        struct pla_span line = pla_after(pla_input_lines(&input), at);
-        line.size = (size_t)((const char *)memchr(line.bytes, '\n', line.size) - line.bytes);
-        at += line.size + 1;
-        line = pla_trim(line);
-        if (++lines == 1 && !pla_comment_value(line, "encoding", &version))
-            pla_die_at(path, 1, "this is not an encoding, which plaencode --save writes");
-        if (lines == 1 && !pla_among(version, VERSION))
-            pla_die_at(path, 1, "an encoding of format \"%s\" needs a later release of pla",
-                       PLA_SHOW(version));
-        if (!line.size || pla_begins(line, "#"))
-            continue;
-        if (ended || (!(ended = pla_among(line, "end")) && !take_line(encoding, line)))
-            pla_die_at(path, lines, "\"%s\" does not belong in an encoding", PLA_SHOW(line));
-    }
-    pla_input_close(&input, lines);
-    pla_number_features(encoding);
-    size_t labels = 0;
-    for (size_t f = 0; f < encoding->count; f++)
-        labels += encoding->fields[f].kind == PLA_THE_LABEL;
-    if (ended && labels != 1)
-        pla_die("%s: an encoding has one label, and this has %zu", PLA_SHOW_STRING(path), labels);
-    if (!ended || !encoding->width)
-        pla_die("%s: the encoding is empty or cut short; make it again with --save",
-                PLA_SHOW_STRING(path));
+    snprintf(shown, PLA_MESSAGE_ROOM, "column %zu%s%s", column + 1, *field->name ? ", " : "",
+             PLA_SHOW_STRING(field->name));
+    return shown;
 }

@@ -1,46 +1,80 @@
-/* An encoding: what becomes of each column of a table that may hold words and gaps. */
+/*
+ * An encoding: what becomes of each column of a table that may hold words, dates and gaps.
+ *
+ * survey.c counts what the training rows hold, and decide.c gives each column its kind. encode.c
+ * then writes the features. A new kind of column needs a rule in decide.c, its features in
+ * encoding.c and encode.c, and its line in file.c.
+ */
 #ifndef PLA_ENCODING_H
 #define PLA_ENCODING_H
 
+#include "encode/amount.h"
+#include "encode/date.h"
+#include "encode/words.h"
 #include "filter/filter.h"
 
-/* The first three kinds make features. */
+enum { PLA_ENCODING_FORMAT = 2 };
+
+/* The first four kinds make features. */
 enum pla_field_kind {
     PLA_NUMBERS,
     PLA_CATEGORY,
     PLA_TEXT,
+    PLA_DATES,
     PLA_THE_LABEL,
     PLA_THE_ID,
     PLA_THE_WEIGHT,
     PLA_UNUSED,
 };
-#define PLA_FIELD_KINDS "number|category|text|label|id|weight|unused"
+#define PLA_FIELD_KINDS "number|category|text|date|label|id|weight|unused"
 
-/* A column of the table. */
+/* A column of the table, or one part of a column of dates. */
 struct pla_field {
     char *name; /* empty if the table had no header */
     enum pla_field_kind kind;
+    size_t first; /* its first feature, from 0 */
+    size_t place; /* its column in the file being read, or PLA_NONE */
+
+    /* Numbers */
     double mean;
-    bool flagged;                 /* a 0/1 column follows, for its gaps */
+    bool flagged; /* a 0/1 column follows, for its gaps */
+    double *cuts; /* and then one for each of these, which rise */
+    size_t cut_count, cuts_room;
+    char *unit; /* of amounts, or NULL */
+    char mark;  /* their decimal mark */
+
+    /* A category or text */
     struct pla_dictionary levels; /* as they are named; for text, the words */
-    struct pla_dictionary keys;   /* a category's levels, as pla_level_key spells them */
-    size_t first;                 /* its first feature, from 0 */
-    size_t place;                 /* its column in the file being read, or PLA_NONE */
+    struct pla_dictionary keys;   /* other spellings of the levels */
+    uint32_t *level_of_key;
+    size_t keys_room;
+    double rows, rare;       /* in training: those with a value, and with a rare one */
+    _Atomic uint64_t unseen; /* later: those with a value that is no level */
+
+    /* Dates */
+    struct pla_calendar calendar;
+    struct pla_field *parts;      /* PLA_DATE_PARTS of them, of which any may be unused */
+    const struct pla_field *date; /* of a part: the field that it belongs to */
 };
 
 struct pla_encoding {
-    struct pla_field *fields;
+    struct pla_field *fields; /* one for each column */
     size_t count, room;
     struct pla_dictionary names; /* of the fields */
-    size_t width;                /* in features */
+    struct pla_field **sources;  /* the fields and parts that make features, in order */
+    size_t source_count, width;  /* the latter counts the features */
+    struct pla_field **field_at; /* by column of the file being read; NULL for any other */
+    unsigned format;
+    uint32_t digest;
     bool sparse;
     char separator;
-    struct pla_names categories, texts; /* the columns that options gave those kinds */
+    bool is_training;   /* so rows with no label are left out */
+    bool na_is_a_class; /* in training */
 };
 
 static inline bool pla_makes_features(const struct pla_field *field)
 {
-    return field->kind <= PLA_TEXT;
+    return field->kind <= PLA_DATES;
 }
 
 /* What a cell says. Only a quoted one needs the text as room. */
@@ -53,51 +87,51 @@ static inline struct pla_span pla_content_of(struct pla_text *text, struct pla_s
     return pla_padded_span(text);
 }
 
+/* Among numbers, a cell such as "-" is a gap too. */
+static inline bool pla_is_gap_among_numbers(struct pla_span cell)
+{
+    return pla_is_gap(cell) || (!pla_has_digit(cell) && !pla_has_letter(cell));
+}
+
 /* encoding.c */
 
 struct pla_field *pla_add_field(struct pla_encoding *encoding, struct pla_span name,
                                 enum pla_field_kind kind);
+/* Returns one part of a field of dates, which is from now on in use. */
+struct pla_field *pla_add_part(struct pla_field *field, enum pla_date_part part);
 void pla_add_level(struct pla_field *field, struct pla_span level);
-/* Sets the width and each field's first feature. */
+void pla_add_cut(struct pla_field *field, double cut);
+/* Call once the fields are whole. It lists the sources, and numbers their features. */
 void pla_number_features(struct pla_encoding *encoding);
 void pla_name_features(struct pla_names *names, const struct pla_encoding *encoding);
-void pla_put_encoding(struct pla_text *text, const struct pla_encoding *encoding);
+/* The number of the level that a cell's content stands for, or PLA_NONE. */
+size_t pla_level_of(const struct pla_encoding *encoding, const struct pla_field *field,
+                    struct pla_span content, struct pla_text *scratch);
+/* "column 3, age", for messages. */
+const char *pla_show_field(char shown[PLA_MESSAGE_ROOM], const struct pla_field *field,
+                           size_t column);
+#define PLA_SHOW_FIELD(field, column) pla_show_field((char[PLA_MESSAGE_ROOM]){0}, field, column)
+
+/* file.c. Both set the digest. */
+
+void pla_put_encoding(struct pla_text *text, struct pla_encoding *encoding);
 void pla_restore_encoding(struct pla_encoding *encoding, const char *path);
 
-/* words.c. Neither function depends on the locale, so a stored encoding means the same anywhere. */
+/* place.c: finding the fields in a file. */
 
-bool pla_is_gap(struct pla_span cell);
-/* The same, but "NA" may be a class, which a learner has to settle. */
-bool pla_is_missing_label(struct pla_span cell);
-/* The form in which two spellings of one level are equal. It is valid until the text changes. */
-struct pla_span pla_level_key(struct pla_text *text, struct pla_span content);
-
-/* The lower-cased words of a text, with repeats. */
-struct pla_words {
-    struct pla_text bytes;
-    struct pla_span *items;
-    size_t count, room;
-};
-
-void pla_split_words(struct pla_words *words, struct pla_span text);
-
-/* header.c: finding the header and the fields in a file. The reader's context is the encoding. */
-
-extern const struct pla_detector pla_table_detector, pla_text_detector, pla_encoded_detector;
+/* Lets the reader tell the header and the rows of a table like the one that was encoded. */
+void pla_expect_table(struct pla_reader *reader, const struct pla_encoding *encoding);
 /* For `begin`: sets each field's place, and gives the reader's columns the roles that follow. */
 void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader);
 
-/* survey.c */
+/* encode.c. The reader's context is the encoding. */
 
-struct pla_survey_options {
-    bool sparse, verbose;
-};
-
-/* Reads the rows, once or twice, and decides what becomes of each column. */
-void pla_fit_encoding(struct pla_encoding *encoding, const struct pla_reader *reader,
-                      const struct pla_survey_options *options);
-
-/* encode.c: for `work`. */
+/* For `convert`: numbers, amounts and dates get their values, and any other cell of theirs NaN. */
+void pla_convert_fields(struct pla_reader *reader, struct pla_block *block);
+bool pla_lacks_label(const struct pla_reader *reader, const struct pla_block *block, size_t i);
+/* For `work`. */
 void pla_encode_rows(struct pla_reader *reader, struct pla_block *block);
+/* Says how many values training never saw, and exits if a column cannot be what it was. */
+void pla_report_unseen(const struct pla_encoding *encoding, uint64_t rows, bool allows_any);
 
 #endif

@@ -1,16 +1,7 @@
-/* Gaps, levels and words in UTF-8 text. A byte that is not UTF-8 is read as Latin-1. */
-#include "encode/encoding.h"
+/* A byte that is not UTF-8 is read as Latin-1. */
+#include "encode/words.h"
 
-bool pla_is_gap(struct pla_span cell)
-{
-    cell = pla_trim(cell);
-    return !cell.size || pla_among(cell, "? na n/a nan -nan null #n/a");
-}
-
-bool pla_is_missing_label(struct pla_span cell)
-{
-    return pla_is_gap(cell) && !pla_among(pla_trim(cell), "na");
-}
+#include "data/dictionary.h"
 
 static uint32_t next_character(struct pla_span text, size_t *at)
 {
@@ -57,15 +48,33 @@ static uint32_t lower_case(uint32_t c)
     return c;
 }
 
+/* Joins a small letter to a combining accent, as macOS may leave them apart. Returns 0 if it
+ * cannot. */
+static uint32_t compose(uint32_t letter, uint32_t accent)
+{
+    static const struct {
+        uint32_t accent;
+        const char *letters, *composed;
+    } accents[] = {{0x300, "aeiou", "àèìòù"}, {0x301, "aceinosuyz", "áćéíńóśúýź"},
+                   {0x302, "aeiou", "âêîôû"}, {0x303, "ano", "ãñõ"},
+                   {0x306, "ag", "ăğ"},       {0x308, "aeiouy", "äëïöüÿ"},
+                   {0x30a, "au", "åů"},       {0x30c, "cdenrstz", "čďěňřšťž"},
+                   {0x327, "cst", "çşţ"},     {0x328, "ae", "ąę"}};
+    for (size_t i = 0; i < PLA_COUNT(accents); i++) {
+        const char *const found = accents[i].accent == accent && letter >= 'a' && letter <= 'z'
+                                      ? strchr(accents[i].letters, (int)letter)
+                                      : NULL;
+        if (found)
+            return next_character(pla_span_of(accents[i].composed),
+                                  &(size_t){2 * (size_t)(found - accents[i].letters)});
+    }
+    return 0;
+}
+
 struct pla_span pla_level_key(struct pla_text *text, struct pla_span content)
 {
-    double value;
     text->size = 0;
-    content = pla_is_gap(content) ? pla_span_of("?") : pla_trim(content);
-    if (pla_cell_number(content, &value)) {
-        pla_label_of(text, content);
-        return pla_padded_span(text);
-    }
+    content = pla_trim(content);
     while (content.size > 1 && content.bytes[content.size - 1] == '.')
         content.size--;
     char *out = pla_text_room(text, 2 * content.size);
@@ -74,6 +83,11 @@ struct pla_span pla_level_key(struct pla_text *text, struct pla_span content)
         uint32_t c = next_character(content, &at);
         /* East Asian keyboards have wide forms of the ASCII characters. */
         c -= c > 0xff00 && c < 0xff5f ? 0xfee0 : 0;
+        const uint32_t composed = c >= 0x300 && out > text->bytes && !after_blank
+                                      ? compose((unsigned char)out[-1], c)
+                                      : 0;
+        out -= composed != 0;
+        c = composed ? composed : c;
         const bool is_blank = c <= ' ' || c == 0xa0;
         if (!is_blank && after_blank && out > text->bytes)
             *out++ = ' ';

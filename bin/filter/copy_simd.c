@@ -31,8 +31,11 @@ void NAMED(pla_copy_numbers)(struct pla_block *block, const struct pla_record *r
     for (size_t k = first; k <= last; k++) {
         const struct pla_span cell = pla_cell(cells, k);
         double value;
-        if (!row->has_odd_number || pla_parse_number(cell, '.', &value) ||
-            pla_parse_number(cell, ',', &value))
+        const char mark = pla_holds(cell, ',') ? ',' : '.';
+        /* The mark in 1,234 may have been found to group thousands. */
+        if (!row->has_odd_number ||
+            (pla_parse_number(cell, mark, &value) &&
+             (mark == block->mark || !pla_holds(cell, mark) || value == block->numbers[k])))
             translate(&block->output, cell, ' ');
         else
             (void)pla_put_values(&block->output, (struct pla_row){&block->numbers[k], NULL, 1});

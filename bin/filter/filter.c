@@ -3,7 +3,7 @@
 #include <math.h>
 
 static bool unlabelled, zero_based;
-static bool (*is_unknown)(struct pla_span label);
+static bool allows_gaps;
 
 const struct pla_option pla_filter_options[] = {
     {'u', "unlabeled", NULL, PLA_FLAG, &unlabelled, "the rows have no labels"},
@@ -25,9 +25,9 @@ void pla_begin_filter(struct pla_reader *reader)
         pla_make_label_a_feature(reader);
 }
 
-void pla_write_as_unknown(bool (*test)(struct pla_span label))
+void pla_allow_missing_labels(void)
 {
-    is_unknown = test;
+    allows_gaps = true;
 }
 
 void pla_put_heading(const struct pla_reader *reader, const struct pla_names *names,
@@ -36,7 +36,8 @@ void pla_put_heading(const struct pla_reader *reader, const struct pla_names *na
     struct pla_text history = {0};
     const char *const before = reader->schema.history ? reader->schema.history : "";
     pla_put_format(&history, "%s%s%s", before, *before && *step ? " | " : "", step);
-    pla_put_columns(&pla_stdout.text, names, reader->label_name, pla_text_string(&history));
+    pla_put_columns(&pla_stdout.text, names, reader->label_name, pla_text_string(&history),
+                    reader->dialect.unlabelled);
     free(history.bytes);
 }
 
@@ -118,7 +119,8 @@ static bool put_label(const struct pla_reader *reader, struct pla_block *block, 
         put_field(text, cell);
         return true;
     }
-    if (is_unknown && is_unknown(cell)) {
+    /* Only a model knows whether "NA" or "null" is a class. */
+    if (allows_gaps && pla_is_gap(cell) && !pla_among(cell, "NA null")) {
         put_field(text, pla_span_of("?"));
         return true;
     }

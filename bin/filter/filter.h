@@ -17,8 +17,8 @@ extern const struct pla_option pla_filter_options[];
 struct pla_reader pla_filter_reader(struct pla_operands files);
 /* For `begin`: obeys -u. */
 void pla_begin_filter(struct pla_reader *reader);
-/* From now on a label that passes this test is written as "?", which means unknown. */
-void pla_write_as_unknown(bool (*test)(struct pla_span label));
+/* From now on a gap for a label is written as "?", which means unknown. */
+void pla_allow_missing_labels(void);
 
 /* For `named`: writes the new features' names, with this step, if any, added to their history. */
 void pla_put_heading(const struct pla_reader *reader, const struct pla_names *names,

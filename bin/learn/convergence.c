@@ -34,7 +34,7 @@ static struct pla_separation separation_of(const struct pla_trainer *trainer)
 
 static bool has_constant_column(const struct pla_matrix *rows)
 {
-    struct pla_column_moments *columns = pla_moments_of(rows);
+    struct pla_column_moments *columns = pla_moments_of(rows, NULL);
     const bool found = pla_bias_column(columns, rows->width) != PLA_NONE;
     free(columns);
     return found;

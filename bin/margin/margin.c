@@ -256,7 +256,7 @@ static double attempt(struct search search, bool true_shape)
 /* False if a column's values differ so little that their differences could pass for rounding. */
 static bool columns_vary(const struct pla_matrix *rows)
 {
-    struct pla_column_moments *const moments = pla_moments_of(rows);
+    struct pla_column_moments *const moments = pla_moments_of(rows, NULL);
     bool vary = true;
     for (const struct pla_column_moments *column = moments; column < moments + rows->width;
          column++)

@@ -17,9 +17,10 @@ static void choose_numbers(struct pla_reader *reader)
     struct pla_range x = {PLA_NONE, PLA_NONE};
     if (reader->schema.sparse)
         PLA_DIE_HERE(reader, "the rows are sparse, not columns of numbers");
-    const char *const fault = reading.against ? pla_find_columns(reading.against, columns->count,
-                                                                 &reader->dialect.header, &x)
-                                              : NULL;
+    const struct pla_name_index names = pla_index_names(&reader->dialect.header);
+    const char *const fault =
+        reading.against ? pla_find_columns(reading.against, columns->count, &names, &x) : NULL;
+    free(names.sorted);
     if (fault || x.first != x.last)
         PLA_DIE_HERE(reader, "%s", fault ? fault : "--against takes one column");
     if (reader->selection.label)

@@ -41,7 +41,8 @@ static _Noreturn void send_rows(const struct pla_scene *scene, const char *label
     order = pla_indexes_in_order(&scene->schema->indexes);
     indexes = pla_allocate(scene->schema->width, sizeof *indexes);
     values = pla_allocate(2 * scene->schema->width, sizeof *values);
-    pla_put_columns(&pla_stdout.text, &scene->schema->names, label_name, scene->schema->history);
+    pla_put_columns(&pla_stdout.text, &scene->schema->names, label_name, scene->schema->history,
+                    false);
     for (size_t i = 0; i < scene->rows->count + PLA_GRID_NODES; i++) {
         if (!put_sent_row(&pla_stdout.text, scene, i, order, values, indexes))
             break;

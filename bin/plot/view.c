@@ -67,7 +67,7 @@ static bool stand_on_plane(struct pla_view *view, const struct pla_matrix *rows,
 void pla_choose_view(struct pla_view *view, const struct pla_matrix *rows, const double *weights)
 {
     const size_t width = rows->width, padded = pla_padded(width);
-    struct pla_column_moments *columns = pla_moments_of(rows);
+    struct pla_column_moments *columns = pla_moments_of(rows, NULL);
     *view = (struct pla_view){.width = width, .columns = {width - 1}};
     view->origin = pla_allocate(3 * padded, sizeof *view->origin);
     view->across = view->origin + padded;

@@ -42,7 +42,7 @@ void pla_put_scaling(struct pla_text *text, const struct pla_scaling *scaling,
                      enum pla_method method)
 {
     pla_put_format(text, "# scaling: %s\n", PLA_SHOW(pla_choice_at(PLA_METHOD_NAMES, method)));
-    pla_put_columns(text, &scaling->schema.names, NULL, NULL);
+    pla_put_columns(text, &scaling->schema.names, NULL, NULL, false);
     put_numbers(text, scaling);
 }
 

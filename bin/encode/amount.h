@@ -1,0 +1,20 @@
+/* Numbers with a currency or a unit, such as $1,200, ($2), Rs450, 8.9% and 7 kg. */
+#ifndef PLA_AMOUNT_H
+#define PLA_AMOUNT_H
+
+#include "table.h"
+
+struct pla_amount {
+    struct pla_span unit;   /* empty in "(2)" */
+    struct pla_span digits; /* the number as it is written */
+    struct pla_number number;
+    bool is_negative;
+    bool has_sign; /* the unit is a currency or %, and so cannot be a slip or part of a code */
+};
+
+/* Returns false if the cell is not an amount. */
+bool pla_read_amount(struct pla_span cell, struct pla_amount *amount);
+/* Its value in a column that has this unit and decimal mark, or NaN if it has another unit. */
+double pla_amount_in(const struct pla_amount *amount, struct pla_span unit, char mark);
+
+#endif

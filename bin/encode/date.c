@@ -1,0 +1,103 @@
+#include "encode/date.h"
+
+#include <math.h>
+#include <time.h>
+
+#include "number.h"
+
+enum { LONGEST_DATE = 60, PART_BASE = 32 };
+
+/* Each run of blanks and punctuation becomes one slash, so that a few formats cover every spelling.
+ */
+static void respell(char *out, struct pla_span cell)
+{
+    const char *const start = out;
+    for (size_t i = 0; i < cell.size; i++) {
+        if (!strchr(" -/.,", cell.bytes[i]))
+            *out++ = cell.bytes[i];
+        else if (out == start || out[-1] != '/')
+            *out++ = '/';
+    }
+    *out = '\0';
+}
+
+/* Returns what follows the date, or NULL. A year has four digits or, if it comes last, two. */
+static const char *read_day(const char *text, struct pla_calendar calendar, struct tm *day)
+{
+    const char *const formats[] = {"%Y/%m/%d",    calendar.month_first ? "%m/%d/%Y" : "%d/%m/%Y",
+                                   "%d/%b/%Y",    "%b/%d/%Y",
+                                   "%Y/%b/%d",    "%d%b%Y",
+                                   "%a/%d/%b/%Y", "%a/%b/%d/%Y"};
+    for (size_t i = 0; i < PLA_COUNT(formats); i++) {
+        const bool is_year_first = formats[i][1] == 'Y';
+        if (is_year_first != (strspn(text, "0123456789") == 4))
+            continue;
+        const char *const rest = strptime(text, formats[i], day);
+        if (!rest || pla_is_digit(*rest))
+            continue;
+        day->tm_year += 1900;
+        if (day->tm_year < 100 && !is_year_first && pla_is_digit(rest[-2]) &&
+            !pla_is_digit(rest[-3])) {
+            day->tm_year =
+                calendar.first_year + (day->tm_year + 100 - calendar.first_year % 100) % 100;
+            return rest;
+        }
+        if (day->tm_year >= 1000 && day->tm_year < 3000)
+            return rest;
+    }
+    return NULL;
+}
+
+/* Seconds and a zone may follow the minutes, and are of no use here. Returns the hour, or -1. */
+static int read_hour(const char *text, const char *may_follow)
+{
+    struct tm time = {0};
+    const char *const rest = strptime(text, "%H:%M", &time);
+    if (!rest || rest[-3] != ':' || pla_is_digit(*rest) || rest[strspn(rest, may_follow)])
+        return -1;
+    if (strcasestr(rest, "PM"))
+        return time.tm_hour % 12 + 12;
+    return strcasestr(rest, "AM") ? time.tm_hour % 12 : time.tm_hour;
+}
+
+/* Zeller's congruence, with Monday as 0. The year begins in March, so a leap day comes last. */
+static int weekday_of(int year, int month, int day)
+{
+    year += 400 - (month < 3);
+    month += month < 3 ? 12 : 0;
+    return (day + 13 * (month + 1) / 5 + year + year / 4 - year / 100 + year / 400 + 5) % 7;
+}
+
+double pla_read_date(struct pla_span cell, struct pla_calendar calendar)
+{
+    char text[LONGEST_DATE + 1];
+    struct tm day = {0};
+    cell = pla_trim(cell);
+    if (cell.size > LONGEST_DATE)
+        return NAN;
+    respell(text, cell);
+    const char *const rest = read_day(text, calendar, &day);
+    const int hour = !rest    ? read_hour(text, "0123456789:/AaPpMm")
+                     : !*rest ? 0
+                              : read_hour(rest + 1, "0123456789:/+AaPpMmZUTCGESD");
+    if (hour < 0 || !rest)
+        return hour < 0 ? NAN : (double)hour;
+    const int month = day.tm_mon + 1, weekday = weekday_of(day.tm_year, month, day.tm_mday);
+    return ((day.tm_year * PART_BASE + month) * PART_BASE + weekday) * PART_BASE + hour;
+}
+
+int pla_part_of(double date, enum pla_date_part part)
+{
+    int parts = (int)date;
+    for (int later = PLA_HOUR; later > (int)part; later--)
+        parts /= PART_BASE;
+    return part == PLA_YEAR ? parts : parts % PART_BASE;
+}
+
+struct pla_span pla_name_part(char name[PLA_PART_ROOM], enum pla_date_part part, int value)
+{
+    memset(name, 0, PLA_PART_ROOM);
+    if (part == PLA_WEEKDAY)
+        return (struct pla_span){memcpy(name, &"MonTueWedThuFriSatSun"[3 * value], 3), 3};
+    return (struct pla_span){name, (size_t)(pla_print_index(name, (uint32_t)value) - name)};
+}

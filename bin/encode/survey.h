@@ -1,0 +1,68 @@
+/* Fitting an encoding to the training rows. */
+#ifndef PLA_SURVEY_H
+#define PLA_SURVEY_H
+
+#include "data/numeric.h"
+#include "encode/bins.h"
+#include "encode/encoding.h"
+
+struct pla_survey_options {
+    struct pla_names numbers, categories, texts; /* the columns that options gave those kinds */
+    uint64_t bins;
+    bool sparse, verbose;
+};
+
+/* How often a spelling came in the rows that count, and where it first came in any. */
+struct pla_usage {
+    uint64_t rows;
+    double weight;
+    const char *file;
+    uint64_t line;
+};
+
+/* What has been seen in one column. */
+struct pla_tally {
+    struct pla_dictionary spellings; /* of the cells that are not plain numbers; or of the words */
+    struct pla_usage *usages;
+    size_t usages_room;
+
+    uint64_t numbers; /* how many cells are */
+    struct pla_column_moments moments;
+    struct pla_reservoir reservoir;
+    bool has_fraction, has_leading_zero, has_fallen;
+    struct pla_dictionary ids; /* the first distinct numbers, if the name suggests an id */
+
+    bool was_named, was_declared; /* its kind was given by an option, or by an option or ARFF */
+    bool is_named_id;
+    struct pla_usage stray; /* a word that is an error, unless the numbers beside it are few */
+    char *stray_word;
+};
+
+enum { PLA_IDS_COMPARED = 100000 };
+
+/* survey.c: reads the rows, once or twice, and has each column decided. */
+void pla_fit_encoding(struct pla_encoding *encoding, const struct pla_reader *reader,
+                      const struct pla_survey_options *options);
+
+/* decide.c */
+
+/* True if a column that was read as numbers is a category, whose numbers are then only spellings.
+ */
+bool pla_is_category(struct pla_tally *tally, char separator);
+/* Gives each field its final kind, with its mean, levels or parts. `rows` rows have been counted.
+ */
+void pla_decide_fields(struct pla_encoding *encoding, struct pla_tally *tallies, uint64_t rows,
+                       const struct pla_survey_options *options);
+
+/* levels.c: keeps the levels or words that are worth a feature. Returns how many were found. */
+size_t pla_keep_levels(struct pla_field *field, const struct pla_tally *tally, uint64_t rows);
+enum { PLA_FEW_LEVELS = 20 }; /* so many are kept, however rare each is */
+
+/*
+ * calendar.c. Returns false unless most of the cells are dates. Otherwise it gives the field the
+ * parts that vary, or else says in `why_not` why there are none.
+ */
+bool pla_fit_dates(struct pla_field *field, const struct pla_tally *tally, uint64_t bins,
+                   struct pla_text *why_not);
+
+#endif
