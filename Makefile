@@ -1,5 +1,10 @@
 # GNU make. CC, CFLAGS, CPPFLAGS, LDFLAGS, PREFIX and DESTDIR are yours to set.
 CFLAGS ?= -O2
+# `make install` keeps the settings of the last build, but for those on its own command line.
+SETTINGS = CC CFLAGS CPPFLAGS LDFLAGS LDLIBS AR
+ifeq ($(MAKECMDGOALS),install)
+$(foreach name,$(SETTINGS),$(if $(wildcard .build/$(name).setting),$(eval $(name) := $$(shell cat .build/$(name).setting))))
+endif
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
@@ -37,20 +42,29 @@ all: $(PROGRAMS)
 drivers: $(DRIVERS)
 
 # Objects depend on this record of the flags, so that changing them rebuilds.
-FLAGS_USED = $(subst ','\'',$(COMPILE) $(LINK))
+quoted = $(subst ','\'',$(1))
+FLAGS_USED = $(call quoted,$(COMPILE) $(LINK))
 .build/flags: FORCE
 	@mkdir -p .build
-	@printf '%s\n' '$(FLAGS_USED)' | cmp -s - $@ || printf '%s\n' '$(FLAGS_USED)' >$@
+	@printf '%s\n' '$(FLAGS_USED)' | cmp -s - $@ || { printf '%s\n' '$(FLAGS_USED)' >$@ && \
+		$(foreach name,$(SETTINGS),printf '%s\n' '$(call quoted,$($(name)))' >.build/$(name).setting &&) true; }
 FORCE:
+
+# The library can go into a shared object, which then exports only the calls of pla.h.
+.build/lib/%.o: PIC = -fPIC -fvisibility=hidden
+.build/lib/pla.o: PIC = -fPIC
+
+# Each step prints one short line, or with V=1 its command.
+say = $(if $(filter 1,$(V))$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo '$(1) $(@:.build/%=%)';)
 
 .build/%.o: %.c .build/flags
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(call say,CC) $(COMPILE) $(PIC) -MMD -MP -c -o $@ $<
 
 define KERNEL_RULE
 .build/%-$(1).o: %.c .build/flags
 	@mkdir -p $$(@D)
-	$$(COMPILE) -DPLA_SET_$(1) $$(FLAGS_$(1)) -MMD -MP -c -o $$@ $$<
+	$$(call say,CC) $$(COMPILE) $$(PIC) -DPLA_SET_$(1) $$(FLAGS_$(1)) -MMD -MP -c -o $$@ $$<
 endef
 $(foreach set,$(SETS),$(eval $(call KERNEL_RULE,$(set))))
 
@@ -58,14 +72,14 @@ $(foreach set,$(SETS),$(eval $(call KERNEL_RULE,$(set))))
 lib/libpla.a: $(call objects_of,$(wildcard lib/*.c))
 .build/parts.a: $(call objects_of,$(wildcard bin/*/*.c))
 lib/libpla.a .build/parts.a:
-	rm -f $@
-	$(AR) rcs $@ $^
+	@rm -f $@
+	$(call say,AR) $(AR) rcs $@ $^
 
 $(PROGRAMS): bin/%: .build/bin/%.o .build/parts.a lib/libpla.a
-	$(LINK) -o $@ $^ -lm $(LDLIBS)
+	$(call say,LD) $(LINK) -o $@ $^ -lm $(LDLIBS)
 
 $(DRIVERS): %: %.o .build/parts.a lib/libpla.a
-	$(LINK) -o $@ $^ -lm $(LDLIBS)
+	$(call say,LD) $(LINK) -o $@ $^ -lm $(LDLIBS)
 
 -include $(wildcard .build/*/*.d .build/bin/*/*.d)
 

@@ -79,6 +79,7 @@ static void fit(struct pla_reader *reader)
     encoding.is_training = true;
     pla_fit_encoding(&encoding, reader, &survey);
     pla_put_encoding(&pla_create(&saved)->text, &encoding);
+    pla_finish(&saved);
 }
 
 int main(int argc, char **argv)

@@ -1,12 +1,13 @@
 /* plaerr: measure how many rows each model gets wrong. */
 #include "score/score.h"
 
-static bool as_count, as_report, as_rows, as_steps;
+static bool as_count, as_report, as_roc, as_rows, as_steps;
 
 static const struct pla_option options[] = {
     {'c', "count", NULL, PLA_FLAG, &as_count, "write the number of wrong rows, not their share"},
     {0, "report", NULL, PLA_FLAG, &as_report,
      "write the confusion matrix, precision, recall, F1, AUC"},
+    {0, "roc", NULL, PLA_FLAG, &as_roc, "write precision and recall at each threshold"},
     {0, "wrong", NULL, PLA_FLAG, &as_rows, "write the wrong rows themselves"},
     {0, "steps", NULL, PLA_FLAG, &as_steps, "for traces, write a table: run step error"},
     {0},
@@ -68,7 +69,8 @@ static void put_wrong_rows(struct pla_reader *reader, struct pla_block *block)
     for (size_t i = 0; (scores = pla_scores_at(scorer, block, i)); i++) {
         const struct pla_record *const row = &block->rows[i];
         const struct pla_span comment = {block->cells.text + row->comment, row->end - row->comment};
-        if (pla_winner(scores, scorer->classes) == block->matrix.classes[i])
+        if (pla_winner(scores, scorer->classes, scorer->weights.last_wins) ==
+            block->matrix.classes[i])
             continue;
         pla_put(out, pla_row_text(reader, block, i));
         if (pla_begins(comment, "# @")) {
@@ -89,25 +91,28 @@ static void add_to_report(struct pla_reader *reader, struct pla_block *block)
 
 int main(int argc, char **argv)
 {
+    /* Only the first two go together. */
+    static const char *const modes[] = {"count", "steps", "report", "roc", "wrong"};
     struct pla_reader *const reader = &scoring.reader;
     const struct pla_operands operands = pla_parse_options(&tool, argc, argv);
     tool.writes = as_rows ? PLA_WRITES_ROWS : PLA_WRITES_REPORT;
-    pla_conflict("count", "report");
-    pla_conflict("count", "wrong");
-    pla_conflict("report", "wrong");
-    pla_conflict("steps", "report");
-    pla_conflict("steps", "wrong");
-    pla_open_scoring(&scoring, operands, as_report || as_rows, true);
+    for (size_t i = 0; i < PLA_COUNT(modes); i++)
+        for (size_t k = PLA_MAX(i + 1, 2); k < PLA_COUNT(modes); k++)
+            pla_conflict(modes[i], modes[k]);
+    const bool ranks = as_report || as_roc;
+    pla_open_scoring(&scoring, operands, ranks || as_rows, true);
     errors = pla_allocate(pla_padded(scoring.models->count), sizeof *errors);
-    if (as_report)
-        pla_report_open(&report, scoring.models->schema.labels.count);
+    if (as_roc)
+        pla_check_roc_classes(scoring.models->schema.labels.count);
+    if (ranks)
+        pla_report_open(&report, &scoring.models->schema);
     reader->work = as_rows ? put_wrong_rows : prepare;
-    reader->deliver = as_rows ? NULL : as_report ? add_to_report : count_errors;
+    reader->deliver = as_rows ? NULL : ranks ? add_to_report : count_errors;
     pla_read(reader);
     if (!reader->total && !as_rows)
         pla_die_of_no_rows(reader);
-    if (as_report)
-        pla_put_report(&pla_stdout.text, &report, &scoring.models->schema.labels);
+    if (ranks)
+        (as_roc ? pla_write_roc : pla_write_report)(&report);
     else if (!as_rows)
         put_errors();
     pla_exit(0);

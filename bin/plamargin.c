@@ -32,6 +32,7 @@ static const struct pla_tool tool = {
 };
 
 static struct pla_dataset data;
+static struct pla_examples examples; /* the rows whose weight is not 0 */
 static struct pla_separation found;
 
 /* Each row as it was written. */
@@ -59,25 +60,37 @@ static void write_support(void)
 {
     struct pla_output *const output = pla_create(&support);
     pla_put_string(&output->text, "# rows: support\n");
-    for (size_t i = 0; i < data.rows.count && found.verdict == PLA_SEPARABLE; i++)
+    for (size_t k = 0; k < examples.count && found.verdict == PLA_SEPARABLE; k++) {
+        const size_t i = examples.subset[k];
         if (pla_sign_at(&data.rows, i) * pla_score_at(&data.rows, i, found.weights) <=
             found.margin * (1 + 1e-6))
             put_written_row(&output->text, i);
+    }
     pla_flush(output);
 }
 
-static void find_free_margin(void)
+static void list_examples(void)
+{
+    uint32_t *const list = pla_allocate(data.rows.count, sizeof *list);
+    examples = (struct pla_examples){.rows = &data.rows, .subset = list};
+    for (uint32_t i = 0; i < data.rows.count; i++)
+        if (!data.weights.values || data.weights.values[i] > 0)
+            list[examples.count++] = i;
+    if (!examples.count)
+        pla_die("every row has the weight 0, so there is nothing to separate");
+}
+
+static size_t free_column(void)
 {
     const struct pla_schema *const schema = &data.reader.schema;
     size_t positives = 0;
-    for (size_t i = 0; i < data.rows.count; i++)
-        positives += data.rows.classes[i];
+    for (size_t k = 0; k < examples.count; k++)
+        positives += data.rows.classes[examples.subset[k]];
     if (!schema->biased)
         pla_die("--free-bias needs a bias column; pass the rows through plaaug first");
-    if (!positives || positives == data.rows.count)
+    if (!positives || positives == examples.count)
         pla_die("--free-bias needs rows of both classes, or the margin has no limit");
-    pla_find_free_margin(&found, &data.rows,
-                         schema->sparse ? pla_column_of(&schema->indexes, 0) : 0, BUDGET);
+    return schema->sparse ? pla_column_of(&schema->indexes, 0) : 0;
 }
 
 static _Noreturn void refute(void)
@@ -124,10 +137,8 @@ int main(int argc, char **argv)
     data.each_block = remember_rows;
     pla_load(&data);
 
-    if (free_bias)
-        find_free_margin();
-    else
-        pla_find_margin(&found, &data.rows, NULL, data.rows.count, BUDGET);
+    list_examples();
+    pla_find_margin(&found, &examples, free_bias ? free_column() : PLA_NONE, BUDGET);
     if (found.verdict != PLA_INSEPARABLE && !found.widest)
         pla_die(
             "undecided: %s %s; %s",

@@ -35,6 +35,7 @@ int main(int argc, char **argv)
         for (size_t k = 0; k < column.size; k++)
             column.values[k] /= (double)models.count;
     }
+    models.schema.states_zero = false;
     pla_write_model(&models.schema, &sum);
     pla_exit(0);
 }

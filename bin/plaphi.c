@@ -111,13 +111,14 @@ static void put_names(struct pla_reader *reader)
     const struct pla_schema *const schema = &reader->schema;
     struct pla_names names = {0};
     /* Sparse rows give the label no name, but the dense rows made from them need one. */
-    if (schema->sparse && (basis_path || fourier_count) && reader->columns.label != PLA_NONE)
+    if (schema->sparse && schema->names.count && (basis_path || fourier_count) &&
+        reader->columns.label != PLA_NONE)
         reader->label_name = pla_string_of(pla_span_of("label"));
     if (basis_path)
         name_kernel_values(&names, reader);
     else if (fourier_count && schema->names.count)
         pla_name_fourier(&names, &fourier, schema->names.count);
-    else if (!schema->sparse || degree == 1)
+    else if (schema->names.count && (!schema->sparse || degree == 1))
         pla_name_monomials(&names, &schema->names, monomials, new_width);
     pla_put_heading(reader, &names, pla_text_string(&step));
     pla_names_free(&names);
@@ -143,6 +144,9 @@ static void begin_kernel(struct pla_reader *reader)
         pla_put_number(&step, kernel_gamma);
     }
     pla_put_format(&step, " --basis (rows %08x)", kernel.digest);
+    /* Even rows with no names must say which basis they were compared with. */
+    if (!reader->dialect.header.count && !reader->dialect.history)
+        pla_put_heading(reader, &reader->schema.names, pla_text_string(&step));
 }
 
 static void begin(struct pla_reader *reader)

@@ -1,10 +1,12 @@
 /* plapredict: write the label that a model gives each row. */
 #include "score/score.h"
 
-static bool with_scores, append;
+static bool with_scores, with_probability, append;
 
 static const struct pla_option options[] = {
     {0, "scores", NULL, PLA_FLAG, &with_scores, "add the score, or each class's, after the label"},
+    {0, "probability", NULL, PLA_FLAG, &with_probability,
+     "add that of the positive class, or of each class"},
     {0, "append", NULL, PLA_FLAG, &append, "write each row before its prediction"},
     {0},
 };
@@ -43,11 +45,14 @@ static void predict(struct pla_reader *reader, struct pla_block *block)
             pla_put(out, pla_row_text(reader, block, i));
             pla_put_char(out, separator);
         }
-        pla_put(out, pla_text_span(&labels[pla_winner(scores, scorer->classes)]));
+        pla_put(out, pla_text_span(
+                         &labels[pla_winner(scores, scorer->classes, scorer->weights.last_wins)]));
         for (size_t v = 0; with_scores && v < scoring.models->vectors; v++) {
             pla_put_char(out, separator);
             pla_put_number(out, scores[v]);
         }
+        if (with_probability)
+            pla_put_probabilities(out, scores, scorer->classes);
         pla_put_char(out, '\n');
         pla_limit_output(reader, block);
     }
@@ -55,7 +60,13 @@ static void predict(struct pla_reader *reader, struct pla_block *block)
 
 int main(int argc, char **argv)
 {
-    pla_open_scoring(&scoring, pla_parse_options(&tool, argc, argv), true, false);
+    const struct pla_operands operands = pla_parse_options(&tool, argc, argv);
+    pla_conflict("scores", "probability");
+    pla_open_scoring(&scoring, operands, true, false);
+    if (with_probability && !scoring.models->schema.log_odds)
+        pla_die("%s: this model's scores are not log-odds, so it gives no probability; plafit "
+                "makes one that does",
+                PLA_SHOW_STRING(scoring.models->first_file));
     scoring.reader.work = predict;
     spell_labels();
     pla_read(&scoring.reader);

@@ -46,6 +46,8 @@ static void fit(struct pla_reader *reader)
     pla_read(reader);
     if (!reader->total)
         pla_die_of_no_rows(reader);
+    if (!(moments.rows > 0))
+        pla_die("every row has the weight 0, so there is nothing to fit a scaling to");
     pla_moments_finish(&moments);
     pla_fit_scaling(&scaling, method, reader, moments.columns);
     pla_put_scaling(&pla_create(&saved)->text, &scaling, method);

@@ -17,5 +17,8 @@ try() {
 
 try last platrain
 try pocket plapocket
+# These two refuse any update that adds an error, so they can stick where they start. From ones the
+# line faces the wrong way, and every small step towards the right one first makes it worse. So it
+# stays at 0.53, no better than a coin. The pocket escapes because it takes the bad steps too.
 try no-worse-zeros plapocket --accept no-worse --rate 0.01 --init zeros
 try no-worse-ones plapocket --accept no-worse --rate 0.01 --init ones

@@ -11,7 +11,7 @@ block=$(($(wc -c <"$data") / shards + 1))
 
 # Runs a filter on each shard with its bias column, keeping their order. Any failure fails it.
 on_shards() {
-    parallel --pipepart -a "$data" --block "$block" --keep-order --halt now,fail=1 \
+    parallel --pipepart -a "$data" --block "$block" --keep-order --halt soon,fail=1 \
         "plaaug | $* \"\$work/w\""
 }
 

@@ -13,4 +13,4 @@ for name in PLA widest; do
     echo "$name $(plaerr "$work/$name" "$work/fresh")"
 done
 cat "$work/support"
-plaplot -w "$work/PLA" -w "$work/widest" --title 'PLA and the widest plane' "$work/rows" >widest.svg
+plaplot -w "$work/PLA" -w "$work/widest" --margin --title 'PLA and the widest plane' "$work/rows" >widest.svg

@@ -99,6 +99,10 @@ bool pla_same_name(struct pla_span a, struct pla_span b);
 /* True if the span is one of these blank-separated words, in any case. */
 bool pla_among(struct pla_span span, const char *words);
 struct pla_span pla_trim(struct pla_span span);
+/* The choice at this place in "a|b|c", which is empty past the last. */
+struct pla_span pla_choice_at(const char *choices, size_t place);
+/* The place of a choice, or PLA_NONE. */
+size_t pla_find_choice(const char *choices, const char *text);
 /* Returns a copy for the caller to free. */
 char *pla_string_of(struct pla_span span);
 void pla_put_string(struct pla_text *text, const char *string);
@@ -145,6 +149,8 @@ size_t pla_look_up_name(const struct pla_name_index *index, struct pla_span name
 
 enum { PLA_MOST_THREADS = 256 };
 
+/* In cores, rounded up: the least quota of the cgroups listed in that file, and of those above. */
+size_t pla_cpu_quota(const char *groups, const char *root);
 /* One for each core that the process may use and has the CPU quota for, unless set. */
 size_t pla_threads(void);
 void pla_set_threads(size_t count);

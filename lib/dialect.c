@@ -64,6 +64,8 @@ static bool read_line(struct search *search)
         }
         read_comment(reader, line);
     }
+    if (input->fault)
+        pla_input_close(input, input->line);
     return false;
 }
 
@@ -299,8 +301,6 @@ static struct pla_sample *choose(struct search *search)
             break;
         limit *= search->lines == limit ? 2 : 1;
     }
-    if (input->fault && input->passed == pla_input_lines(input).size)
-        pla_input_close(input, input->line);
     best = elect(search, !is_row, &rival);
     if (rival)
         pla_die_at(input->name, best->cells.records->line + 1,

@@ -1,13 +1,14 @@
 /* The files that options name. No slip may cost the user an input, or a good file from before. */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "output.h"
+#include "tool.h"
 
-enum { MOST_FILES = 4 };
+enum { MOST_FILES = 4, MOST_LINKS = 40 };
 
 static struct pla_output *files[MOST_FILES];
 static const char *options[MOST_FILES];
@@ -57,8 +58,10 @@ void pla_declare_output(struct pla_output *output, const char *option)
     struct stat file;
     if (strcmp(path, "-") == 0)
         return;
-    if (getenv("PLA_READ_ONLY"))
-        pla_usage_error("--%s would write a file, which a filter in --through must not do", option);
+    const char *const read_only = getenv("PLA_READ_ONLY");
+    if (read_only)
+        pla_usage_error("--%s would write a file, which %s must not do", option,
+                        PLA_SHOW_STRING(read_only));
     if (!fstat(STDOUT_FILENO, &file) && is_same_file(&file, path))
         pla_usage_error("--%s names the file that standard output goes to; choose another", option);
     for (size_t i = 0; i < file_count; i++)
@@ -96,53 +99,50 @@ void pla_declare_input(const char *path)
                             options[i], name);
 }
 
-/* The draft lies beside the file, or beside the one that it links to, and has its permissions. */
+/* Follows symbolic links to the file that they lead to, which need not exist yet. */
+static char *follow_links(const char *name)
+{
+    struct pla_text path = {0};
+    char target[PATH_MAX];
+    pla_put_string(&path, name);
+    for (int links = 0; links < MOST_LINKS; links++) {
+        const ssize_t size = readlink(pla_text_string(&path), target, sizeof target);
+        if (size <= 0)
+            break;
+        const char *const slash = strrchr(path.bytes, '/');
+        path.size = *target == '/' || !slash ? 0 : (size_t)(slash + 1 - path.bytes);
+        pla_put(&path, (struct pla_span){target, (size_t)size});
+    }
+    pla_text_string(&path);
+    return path.bytes;
+}
+
+/* The draft lies beside the file, and has its permissions. */
 static int open_draft(struct pla_output *output)
 {
     struct stat file;
     struct pla_text draft = {0};
-    output->path = realpath(output->name, NULL);
-    const bool exists = output->path && !stat(output->path, &file);
-    if (exists && access(output->path, W_OK))
+    const mode_t mask = umask(0);
+    umask(mask);
+    output->path = follow_links(output->name);
+    output->is_new = stat(output->path, &file) != 0;
+    if (output->is_new ? errno != ENOENT : access(output->path, W_OK) != 0)
         return -1;
-    if (!output->path)
-        output->path = pla_string_of(pla_span_of(output->name));
-    pla_put_format(&draft, "%s.%ld.part", output->path, (long)getpid());
-    const int fd = open(draft.bytes, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                        exists ? file.st_mode & 0777 : 0666);
+    pla_put_format(&draft, "%s.part-XXXXXX", output->path);
+    const int fd = mkostemp(draft.bytes, O_CLOEXEC);
     output->draft = fd < 0 ? NULL : draft.bytes;
-    return fd >= 0 && exists && fchmod(fd, file.st_mode & 0777) ? -1 : fd;
+    return fd >= 0 && fchmod(fd, output->is_new ? 0666 & ~mask : file.st_mode & 0777) ? -1 : fd;
 }
 
 struct pla_output *pla_create(struct pla_output *output)
 {
     if (!output->name || strcmp(output->name, "-") == 0)
         return output->name ? &pla_stdout : NULL;
+    pla_watch_output(output);
     output->fd = needs_draft(output->name) ? open_draft(output)
                                            : open(output->name, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (output->fd < 0)
         pla_die_of_writing(output, errno);
     output->is_open = true;
     return output;
-}
-
-void pla_close_files(void)
-{
-    for (size_t i = 0; i < file_count; i++)
-        if (files[i]->is_open)
-            pla_close(files[i]);
-}
-
-void pla_keep_whole_drafts(void)
-{
-    for (size_t i = 0; i < file_count; i++)
-        if (files[i]->draft && files[i]->is_whole && rename(files[i]->draft, files[i]->path))
-            pla_die_of_writing(files[i], errno);
-}
-
-void pla_remove_drafts(void)
-{
-    for (size_t i = 0; i < file_count; i++)
-        if (files[i]->draft)
-            unlink(files[i]->draft);
 }

@@ -6,7 +6,7 @@
 #include "perceptron.h"
 #include "table.h"
 
-enum { KNOWN_FORMAT = 1 };
+enum { KNOWN_FORMAT = 2 };
 
 struct parser {
     struct pla_models *models;
@@ -34,13 +34,14 @@ static void read_comment(struct parser *parser, struct pla_span line)
     struct pla_span value;
     double number;
     if (pla_comment_value(line, "format", &value) &&
-        (!pla_parse_number(value, '.', &number) || number != (double)KNOWN_FORMAT))
+        (!pla_parse_number(value, '.', &number) || (number != 1 && number != (double)KNOWN_FORMAT)))
         REFUSE(parser,
-               "the file has format \"%s\", and this version knows only format %d; a newer pla is "
+               "the file has format \"%s\", and this version knows only formats up to %d; a newer "
+               "pla is "
                "needed",
                PLA_SHOW(value), KNOWN_FORMAT);
     if (pla_comment_value(line, "rows", &value) && pla_among(value, "inseparable support"))
-        REFUSE(parser, "these are %s rows from plamargin, not a model", PLA_SHOW(value));
+        REFUSE(parser, "these are %s rows, not a model", PLA_SHOW(value));
     if (pla_comment_value(line, "labels", &value)) {
         const char *const fault = pla_parse_labels(&stated->labels, value, PLA_BLANKS);
         if (fault)
@@ -56,6 +57,11 @@ static void read_comment(struct parser *parser, struct pla_span line)
     } else if (pla_comment_value(line, "filters", &value)) {
         free(stated->history);
         stated->history = pla_string_of(pla_among(value, "none") ? pla_span_of("") : value);
+    } else if (pla_comment_value(line, "zero", &value) && pla_among(value, "positive negative")) {
+        stated->states_zero = true;
+        stated->last_wins = pla_among(value, "positive");
+    } else if (pla_comment_value(line, "scores", &value) && pla_among(value, "log-odds")) {
+        stated->log_odds = true;
     } else if (pla_comment_value(line, "scaling", &value)) {
         parser->is_scaling = true;
     } else {
@@ -78,6 +84,9 @@ static void check_same_schema(const struct parser *parser)
         REFUSE(parser,
                "this model's bias differs from the first model's in %s; their rows went through "
                "plaaug differently",
+               file);
+    if (first->last_wins != now->last_wins && !parser->models->are_only_drawn)
+        REFUSE(parser, "this model's rule for a score of 0 differs from the first model's in %s",
                file);
     const size_t k = pla_names_differ(&first->names, &now->names);
     if (k != PLA_NONE)
@@ -110,6 +119,7 @@ static void begin_model(struct parser *parser, const char *comment)
         pla_names_parse(&parser->stated.labels, pla_span_of("-1 1"), PLA_BLANKS);
     if (models->count) {
         check_same_schema(parser);
+        models->schema.log_odds &= parser->stated.log_odds;
     } else {
         models->schema = parser->stated;
         parser->stated = (struct pla_schema){0};
@@ -249,6 +259,7 @@ struct pla_weights pla_models_weights(const struct pla_models *models, const uin
     const struct pla_schema *const schema = &models->schema;
     const size_t each = models->vectors, first = pla_first_index(schema);
     struct pla_weights weights = pla_interleaved(count * each, rows->sparse);
+    weights.last_wins = schema->last_wins;
     pla_widen(&weights, rows->width);
     for (size_t v = 0; v < weights.vectors; v++) {
         const struct pla_row row =

@@ -7,6 +7,11 @@
 void pla_put_model_comments(struct pla_text *text, const struct pla_schema *schema)
 {
     const struct pla_names *const labels = &schema->labels;
+    /* A release that knew only format 1 would take a score of 0 for negative. */
+    if (schema->last_wins)
+        pla_put_string(text, "# format: 2\n# zero: positive\n");
+    else if (schema->states_zero)
+        pla_put_string(text, "# zero: negative\n");
     if (labels->count != 2 || strcmp(labels->items[0], "-1") != 0 ||
         strcmp(labels->items[1], "1") != 0) {
         pla_put_string(text, "# labels:");
@@ -23,6 +28,8 @@ void pla_put_model_comments(struct pla_text *text, const struct pla_schema *sche
     pla_put_columns(text, &schema->names, NULL, NULL, false);
     if (schema->history)
         pla_put_format(text, "# filters: %s\n", *schema->history ? schema->history : "none");
+    if (schema->log_odds)
+        pla_put_string(text, "# scores: log-odds\n");
 }
 
 /* Adds a column's weights to the lines of their vectors. Returns false if one is not finite. */

@@ -7,7 +7,7 @@
 #include "pla.h"
 #include "tool.h"
 
-enum { MOST_OPTIONS = 40, LONG_ONLY = 256, HELP_COLUMN = 26 };
+enum { MOST_OPTIONS = 48, LONG_ONLY = 256, HELP_COLUMN = 26 };
 
 static bool wants_help, wants_version;
 static const struct pla_option standard_options[] = {
@@ -18,7 +18,7 @@ static const struct pla_option standard_options[] = {
 
 static const struct pla_option *options[MOST_OPTIONS];
 static bool given[MOST_OPTIONS];
-static size_t option_count;
+static size_t option_count, listed_count;
 
 static _Noreturn void refuse_value(const struct pla_option *option, const char *wanted,
                                    const char *text)
@@ -48,22 +48,6 @@ static double parse_real(const struct pla_option *option, const char *text)
     if (option->kind == PLA_SHARE && (value < 0 || value > 1))
         refuse_value(option, "a number from 0 to 1", text);
     return value;
-}
-
-struct pla_span pla_choice_at(const char *choices, size_t place)
-{
-    for (; place && *choices; choices++)
-        place -= *choices == '|';
-    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an option of choices has some. */
-    return (struct pla_span){choices, strcspn(choices, "|")};
-}
-
-size_t pla_find_choice(const char *choices, const char *text)
-{
-    for (size_t place = 0; pla_choice_at(choices, place).size; place++)
-        if (pla_same(pla_choice_at(choices, place), pla_span_of(text)))
-            return place;
-    return PLA_NONE;
 }
 
 static void set_option(const struct pla_option *option, const char *text)
@@ -103,9 +87,11 @@ static void put_help(struct pla_text *text, const struct pla_tool *tool)
 {
     pla_put_format(text, "usage: %s [option ...]%s%s\n%s\n\n", tool->name,
                    *tool->operands ? " " : "", tool->operands, tool->purpose);
-    for (size_t i = 0; i < option_count; i++) {
+    for (size_t i = 0; i < listed_count; i++) {
         const struct pla_option *const option = options[i];
         const struct pla_option *end = option;
+        if (!option->help)
+            continue;
         while (end->name)
             end++;
         if (end->help && (!i || options[i - 1] + 1 != option))
@@ -184,6 +170,8 @@ struct pla_operands pla_parse_options(const struct pla_tool *tool, int argc, cha
     for (size_t i = 0; i < PLA_COUNT(tool->options); i++)
         add_options(tool->options[i]);
     add_options(standard_options);
+    listed_count = option_count;
+    add_options(tool->unlisted);
     read_arguments(argc, argv);
     obey_environment();
     if (wants_help)

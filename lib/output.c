@@ -11,13 +11,14 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "output.h"
+#include "tool.h"
 
 enum { WORTH_WRITING = 1 << 16, PIPE_SIZE = 1 << 20, SECONDS_TO_STOP = 3 };
 
 struct pla_output pla_stdout = {.name = "stdout", .fd = STDOUT_FILENO, .is_open = true};
 
 static const struct pla_tool *tool = &(const struct pla_tool){.name = "pla"};
+static struct pla_output *_Atomic created;
 static bool stdout_is_terminal, progress_wanted, progress_shown;
 static double next_progress;
 static char stopped_line[80];
@@ -87,6 +88,19 @@ bool pla_write_fd(int fd, struct pla_span bytes)
     return true;
 }
 
+void pla_watch_output(struct pla_output *output)
+{
+    output->next = created;
+    created = output;
+}
+
+static void remove_drafts(void)
+{
+    for (const struct pla_output *output = created; output; output = output->next)
+        if (output->draft)
+            unlink(output->draft);
+}
+
 /*
  * Removes the drafts, and ends standard output with a line that no tool accepts. On a full disk a
  * short one replaces the end of the file. This is safe in a signal handler.
@@ -94,7 +108,7 @@ bool pla_write_fd(int fd, struct pla_span bytes)
 static void abandon_outputs(const char *line)
 {
     static const char shortest[] = "\n!\n";
-    pla_remove_drafts();
+    remove_drafts();
     if (!pla_stdout.is_open || stdout_is_terminal ||
         (!pla_stdout.written && tool->writes == PLA_WRITES_REPORT) ||
         pla_write_fd(STDOUT_FILENO, pla_span_of(line)))
@@ -174,10 +188,12 @@ static void stop_on_signal(int number)
 
 void pla_die_of_writing(const struct pla_output *output, int error)
 {
-    /* A reader that has seen enough, as head has, is no fault. */
+    /* A reader that has seen enough, as head has, is no fault. But only success replaces a file. */
     if (error == EPIPE) {
-        pla_keep_whole_drafts();
-        pla_remove_drafts();
+        for (const struct pla_output *file = created; file; file = file->next)
+            if (file->draft && file->is_whole && file->is_new)
+                (void)rename(file->draft, file->path);
+        remove_drafts();
         die_of_signal(SIGPIPE);
     }
     pla_die("cannot write %s: %s", PLA_SHOW_STRING(output->name), strerror(error));
@@ -258,11 +274,12 @@ void pla_finish(struct pla_output *output)
     output->is_whole = true;
 }
 
-void pla_close(struct pla_output *output)
+/* A draft reaches the disk before it is renamed, so a crash leaves the old file or the new. */
+static void close_output(struct pla_output *output)
 {
     pla_finish(output);
     output->is_open = false;
-    if (close(output->fd) != 0)
+    if ((output->draft && fsync(output->fd) != 0 && errno != EINVAL) || close(output->fd) != 0)
         pla_die_of_writing(output, errno);
 }
 
@@ -270,8 +287,11 @@ void pla_close(struct pla_output *output)
 void pla_exit(int status)
 {
     clear_progress();
-    pla_close_files();
-    pla_close(&pla_stdout);
-    pla_keep_whole_drafts();
+    for (struct pla_output *output = created; output; output = output->next)
+        close_output(output);
+    close_output(&pla_stdout);
+    for (const struct pla_output *output = created; output; output = output->next)
+        if (output->draft && rename(output->draft, output->path) != 0)
+            pla_die_of_writing(output, errno);
     exit(status);
 }

@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -19,24 +20,47 @@ static atomic_size_t chosen_threads;
 /* True while this thread is one of several in a loop. An inner loop then gets no more threads. */
 static _Thread_local bool shares_a_loop;
 
-/* A container's share of CPU time, in cores and rounded up, by cgroup version 2 or else 1. */
-static size_t cpu_quota(void)
+/* Adds the numbers in one of a cgroup's files to `count` others, up to two. Returns how many. */
+static size_t read_limits(const char *root, const char *group, const char *name, long numbers[2],
+                          size_t count)
 {
-    static const char *const paths[] = {"/sys/fs/cgroup/cpu.max",
-                                        "/sys/fs/cgroup/cpu/cpu.cfs_quota_us",
-                                        "/sys/fs/cgroup/cpu/cpu.cfs_period_us"};
-    long numbers[2] = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < PLA_COUNT(paths) && count < 2; i++) {
-        FILE *const file = fopen(paths[i], "r");
-        /* NOLINTNEXTLINE(cert-err34-c): with no limit the quota is "max" or -1. */
-        while (file && count < 2 && fscanf(file, "%ld", &numbers[count]) == 1)
-            count++;
-        if (file)
-            fclose(file);
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s%s/%s", root, group, name);
+    FILE *const file = fopen(path, "r");
+    /* NOLINTNEXTLINE(cert-err34-c): with no limit the quota is "max" or -1. */
+    while (file && count < 2 && fscanf(file, "%ld", &numbers[count]) == 1)
+        count++;
+    if (file)
+        fclose(file);
+    return count;
+}
+
+size_t pla_cpu_quota(const char *groups, const char *root)
+{
+    FILE *const file = fopen(groups, "r");
+    char line[PATH_MAX], version_1[PATH_MAX];
+    size_t least = SIZE_MAX;
+    snprintf(version_1, sizeof version_1, "%s/cpu", root);
+    /* A line is "0::/path" in version 2, and like "4:cpu,cpuacct:/path" in version 1. */
+    while (file && fgets(line, sizeof line, file)) {
+        const bool is_2 = strstr(line, "::/");
+        char *const group = strchr(line, '/');
+        if (!group || !(is_2 || strstr(line, ":cpu,") || strstr(line, "cpu:")))
+            continue;
+        for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+            long limits[2] = {0};
+            *end = '\0';
+            if (is_2)
+                read_limits(root, group, "cpu.max", limits, 0);
+            else if (read_limits(version_1, group, "cpu.cfs_quota_us", limits, 0))
+                read_limits(version_1, group, "cpu.cfs_period_us", limits, 1);
+            if (limits[0] > 0 && limits[1] > 0)
+                least = PLA_MIN(least, (size_t)((limits[0] - 1) / limits[1] + 1));
+        }
     }
-    const long quota = numbers[0], period = numbers[1];
-    return quota > 0 && period > 0 ? (size_t)((quota - 1) / period + 1) : SIZE_MAX;
+    if (file)
+        fclose(file);
+    return least;
 }
 
 size_t pla_threads(void)
@@ -51,7 +75,8 @@ size_t pla_threads(void)
 #else
     cores = sysconf(_SC_NPROCESSORS_ONLN);
 #endif
-    const size_t quota = PLA_MIN(cpu_quota(), PLA_MOST_THREADS);
+    const size_t allowance = pla_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup");
+    const size_t quota = PLA_MIN(allowance, PLA_MOST_THREADS);
     chosen_threads = cores < 1 ? 1 : PLA_MIN((size_t)cores, quota);
     return chosen_threads;
 }

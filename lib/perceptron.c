@@ -54,15 +54,15 @@ bool pla_scores(struct pla_row row, const struct pla_weights *weights, double *s
     return finite;
 }
 
-/* The class that the scores predict: the first of the highest. */
-size_t pla_winner(const double *scores, size_t classes)
+/* The class that the scores predict: the first of the highest, or else the last. */
+size_t pla_winner(const double *scores, size_t classes, bool last_wins)
 {
     if (classes == 2)
-        return PLA_IS_POSITIVE(scores[0]);
+        return PLA_IS_POSITIVE(scores[0], last_wins);
     size_t best = 0;
     double highest = scores[0];
     for (size_t c = 1; c < classes; c++) {
-        best = scores[c] > highest ? c : best;
+        best = (scores[c] > highest) | (last_wins & (scores[c] == highest)) ? c : best;
         highest = PLA_MAX(scores[c], highest);
     }
     return best;
@@ -110,7 +110,7 @@ bool pla_is_mistake(struct pla_trainer *trainer, size_t i)
         return margin->size <= p->margin;
 
     /* Some books let a tie predict the first of the tied classes, and some the last. */
-    const bool last_wins = p->zero == PLA_ZERO_POSITIVE;
+    const bool last_wins = trainer->weights.last_wins;
     for (size_t c = margin->rival + 1; last_wins && c < trainer->weights.vectors; c++)
         margin->rival = c != truth && scores[c] == scores[margin->rival] ? c : margin->rival;
     return margin->size < 0 || (margin->size == 0 && (margin->rival > truth) == last_wins);

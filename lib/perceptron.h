@@ -14,8 +14,8 @@ static inline size_t pla_vectors_for(size_t classes)
     return classes == 2 ? 1 : classes;
 }
 
-/* A macro, so that it serves a vector of scores too. */
-#define PLA_IS_POSITIVE(score) ((score) > 0)
+/* A macro, so that it serves a vector of scores too. No double lies between -2^-1074 and 0. */
+#define PLA_IS_POSITIVE(score, last_wins) ((score) > ((last_wins) ? -0x1p-1074 : 0))
 
 /* The functional margin: how far the true class's score is ahead of its best rival's. */
 struct pla_margin {
@@ -27,7 +27,7 @@ double pla_score(struct pla_row row, const double *weights);
 double pla_score_at(const struct pla_matrix *rows, size_t i, const double *weights);
 /* Writes the row's score under each weight vector. Returns false if one overflowed. */
 bool pla_scores(struct pla_row row, const struct pla_weights *weights, double *scores);
-size_t pla_winner(const double *scores, size_t classes);
+size_t pla_winner(const double *scores, size_t classes, bool last_wins);
 struct pla_margin pla_margin_of(const double *scores, size_t classes, size_t truth);
 
 enum pla_order { PLA_CYCLIC, PLA_SHUFFLE, PLA_RESHUFFLE, PLA_RANDOM, PLA_RESTART };

@@ -20,7 +20,7 @@ static bool is_valid(const struct pla_data *data, const double *weights, const i
 }
 
 static enum pla_result train(const struct pla_matrix *rows, const struct pla_parameters *parameters,
-                             size_t classes, double *weights)
+                             size_t classes, double *weights, unsigned long *updates)
 {
     struct pla_trainer trainer;
     pla_trainer_open(&trainer, parameters, classes,
@@ -32,6 +32,8 @@ static enum pla_result train(const struct pla_matrix *rows, const struct pla_par
     pla_train_finish(&trainer);
     for (size_t k = 0; k < size && !pla_has_failed(&trainer); k++)
         weights[k] = *pla_weight(&trainer.weights, k / width, k % width);
+    if (updates)
+        *updates = trainer.updates;
     pla_trainer_close(&trainer);
     return trainer.state == PLA_OUT_OF_MEMORY ? PLA_NO_MEMORY
            : trainer.state == PLA_OVERFLOWED  ? PLA_OVERFLOW
@@ -63,7 +65,8 @@ enum pla_result pla_train(const struct pla_data *data, const int *y,
     const struct pla_matrix rows = {
         .count = data->rows, .width = data->width, .values = data->x, .classes = classes};
     const enum pla_result result =
-        known ? train(&rows, &parameters, (size_t)data->classes, weights) : PLA_BAD_ARGUMENT;
+        known ? train(&rows, &parameters, (size_t)data->classes, weights, chosen.updates)
+              : PLA_BAD_ARGUMENT;
     free(classes);
     return result;
 }
@@ -83,7 +86,7 @@ enum pla_result pla_predict(const struct pla_data *data, const double *weights, 
     enum pla_result result = scores ? PLA_OK : PLA_NO_MEMORY;
     for (size_t i = 0; i < rows.count && result == PLA_OK; i++) {
         if (pla_scores(pla_row_at(&rows, i), &model, scores))
-            y[i] = (int)pla_winner(scores, classes);
+            y[i] = (int)pla_winner(scores, classes, false);
         else
             result = PLA_OVERFLOW;
     }

@@ -27,10 +27,11 @@ struct pla_data {
 
 /* A field left zero takes its default. */
 struct pla_settings {
-    unsigned long epochs; /* 1000 */
-    double rate;          /* 1 */
-    int average;          /* non-zero for the mean of the weights after each row */
-    unsigned long seed;   /* non-zero to shuffle the rows anew for each epoch */
+    unsigned long epochs;   /* 1000 */
+    double rate;            /* 1 */
+    int average;            /* non-zero for the mean of the weights after each row */
+    unsigned long seed;     /* non-zero to shuffle the rows anew for each epoch */
+    unsigned long *updates; /* if not NULL, this gets the number of updates */
 };
 
 /*

@@ -15,8 +15,11 @@ static void take_names(struct pla_reader *reader, const struct pla_names *header
     struct pla_schema *const schema = &reader->schema;
     const struct pla_columns *const columns = &reader->columns;
     /* A line that no longer fits the rows, as after cut or awk, says nothing about them. */
-    if (schema->sparse ? !header->count && !history : header->count != columns->count)
+    if (header->count ? !schema->sparse && header->count != columns->count : !history)
         return;
+    if (history && reader->selection.zero_based && schema->sparse)
+        PLA_DIE_HERE(reader, "these rows have been through a filter, so their indexes begin at 1; "
+                             "leave out --zero-based");
     struct pla_names names = {0};
     for (size_t k = 0; k < header->count; k++)
         if (schema->sparse || columns->roles[k] == PLA_FEATURE)
@@ -25,7 +28,7 @@ static void take_names(struct pla_reader *reader, const struct pla_names *header
     if (!schema->history) {
         schema->names = names;
         schema->history = pla_string_of(pla_span_of(history));
-        if (!schema->sparse && columns->label != PLA_NONE)
+        if (header->count && !schema->sparse && columns->label != PLA_NONE)
             reader->label_name = pla_string_of(pla_span_of(header->items[columns->label]));
         if (reader->named)
             reader->named(reader);

@@ -110,3 +110,19 @@ void pla_hide_controls(char *bytes, size_t size, const char *kept)
             bytes[i] = '?';
     }
 }
+
+struct pla_span pla_choice_at(const char *choices, size_t place)
+{
+    for (; place && *choices; choices++)
+        place -= *choices == '|';
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an option of choices has some. */
+    return (struct pla_span){choices, strcspn(choices, "|")};
+}
+
+size_t pla_find_choice(const char *choices, const char *text)
+{
+    for (size_t place = 0; pla_choice_at(choices, place).size; place++)
+        if (pla_same(pla_choice_at(choices, place), pla_span_of(text)))
+            return place;
+    return PLA_NONE;
+}

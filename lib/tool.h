@@ -34,6 +34,7 @@ struct pla_tool {
     const char *name, *operands, *purpose, *example;
     enum { PLA_WRITES_REPORT, PLA_WRITES_MODEL, PLA_WRITES_ROWS } writes;
     const struct pla_option *options[4];
+    const struct pla_option *unlisted; /* like an option with no help, these are not in --help */
 };
 
 struct pla_operands {
@@ -47,10 +48,6 @@ bool pla_given(const char *name);
 /* These are usage errors if both of the options were given, or only the first. */
 void pla_conflict(const char *one, const char *other);
 void pla_requires(const char *one, const char *other);
-/* The choice at this place in "a|b|c", which is empty past the last. */
-struct pla_span pla_choice_at(const char *choices, size_t place);
-/* The place of a choice, or PLA_NONE. */
-size_t pla_find_choice(const char *choices, const char *text);
 
 /* output.c */
 
@@ -63,7 +60,8 @@ struct pla_output {
     struct pla_text text; /* not yet written */
     int fd;
     char *path, *draft; /* a regular file is written as a draft, which success renames */
-    bool is_open, is_whole;
+    bool is_open, is_whole, is_new;
+    struct pla_output *next; /* of those that have been created */
     size_t written;
     char last;
 };
@@ -79,11 +77,15 @@ void pla_declare_input(const char *path);
 
 /* Opens a declared output. Returns it, or standard output, or NULL if it has no name. */
 struct pla_output *pla_create(struct pla_output *output);
+/* From now on the tool's exit closes this output, and keeps or removes its draft. */
+void pla_watch_output(struct pla_output *output);
+_Noreturn void pla_die_of_writing(const struct pla_output *output, int error);
 void pla_write(struct pla_output *output, struct pla_span bytes);
 void pla_flush(struct pla_output *output);
 /* Flushes once there is enough to be worth a system call. */
 void pla_flush_if_full(struct pla_output *output);
-/* Flushes an output that is now whole, so that it is kept even if a later stage stops early. */
+/* Flushes an output that is now whole, so that a new file is kept even if a later stage stops
+ * early. */
 void pla_finish(struct pla_output *output);
 /* Returns false, with errno set, unless all the bytes were written. */
 bool pla_write_fd(int fd, struct pla_span bytes);

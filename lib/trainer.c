@@ -11,6 +11,7 @@ void pla_trainer_open(struct pla_trainer *trainer, const struct pla_parameters *
         layout.column_stride = 1;
         layout.vector_stride = pla_padded(examples.rows->width + 1);
     }
+    layout.last_wins = parameters->zero == PLA_ZERO_POSITIVE;
     const bool shuffles = parameters->order != PLA_CYCLIC && parameters->order != PLA_RESTART;
     *trainer = (struct pla_trainer){
         .parameters = *parameters,

@@ -41,6 +41,15 @@ void pla_widen(struct pla_weights *weights, size_t width)
         pla_die("out of memory");
 }
 
+void pla_multiply_weights(const struct pla_weights *weights, size_t width, double factor)
+{
+    for (size_t j = 0; j < width; j++) {
+        const struct pla_weight_column column = pla_weights_in(weights, j);
+        for (size_t k = 0; k < column.size; k++)
+            column.values[k * weights->vector_stride] *= factor;
+    }
+}
+
 void pla_weights_free(struct pla_weights *weights)
 {
     for (size_t j = 0; weights->sparse && j < weights->room; j++)

@@ -19,6 +19,7 @@ struct pla_weights {
     double *values;
     size_t vectors;
     size_t column_stride, vector_stride;
+    bool last_wins; /* a tie goes to the last class, so a score of 0 is positive */
     bool sparse;
     struct pla_weight_column *columns; /* if sparse */
     size_t room;                       /* for columns */
@@ -46,6 +47,7 @@ static inline struct pla_weights pla_weights_at(double *values, size_t vectors)
 bool pla_try_to_widen(struct pla_weights *weights, size_t width);
 /* The same, but it exits. */
 void pla_widen(struct pla_weights *weights, size_t width);
+void pla_multiply_weights(const struct pla_weights *weights, size_t width, double factor);
 void pla_weights_free(struct pla_weights *weights);
 
 /* Returns where a sparse column stores a vector's weight, having added a 0 for it if need be. */

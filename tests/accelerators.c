@@ -22,7 +22,7 @@ static void make_rows(size_t class_count, double noise)
             values[i * WIDTH + j] = pla_random_signed(&random);
         classes[i] = (uint16_t)(pla_random_unit(&random) < noise
                                     ? pla_random_below(&random, class_count)
-                                    : pla_winner(values + i * WIDTH, class_count));
+                                    : pla_winner(values + i * WIDTH, class_count, false));
     }
 }
 

@@ -191,3 +191,99 @@ values_of() {
     awk 'BEGIN { for (i = 0; i < 5000; i++) print 0.5, i % 2 }' | plaplot --curve | grep -B 1 'class="curve"' |
         grep -o 'stroke="#[0-9a-f]*' | is 'stroke="#d55e00 / stroke="#0072b2'
 }
+
+# visits_by_awk RESTARTS: the table of --visits, from zeros, for rows that have a bias.
+visits_by_awk() {
+    awk -v restarts="$1" '{ line[NR] = $0 }
+        END { for (epoch = wrong = 1; wrong; epoch++) for (i = 1 + (wrong = 0); i <= NR && !(restarts && wrong); i++) {
+            n = split(line[i], x); score = 0; after = ""
+            for (j = 1; j < n; j++) score += w[j] * x[j]
+            wrong += update = x[n] * score <= 0
+            for (j = 1; j < n; j++) after = after " " (w[j] += update * x[n] * x[j])
+            print epoch, i, line[i], score, update after } }'
+}
+
+@test "--visits gives AND and Li Hang's example 2.1 step for step" {
+    and_rows | plaaug >and
+    platrain --visits visits and | is '-4 3 2'
+    head -n 1 visits | is 'epoch\trow\tx0\tx1\tx2\ty\tscore\tupdate\tw0\tw1\tw2'
+    tail -n +2 visits | same_numbers <(visits_by_awk 0 <and) -
+    and_rows | as_sparse | plaaug | platrain --visits - | sed '$d' | cmp - visits
+    table '3 3 1 / 4 3 1 / 1 1 -1' | plaaug >book
+    platrain --order restart --visits visits book | is '-3 1 1'
+    tail -n +2 visits | same_numbers <(visits_by_awk 1 <book) -
+    awk '$8 == 1 { print $2 }' visits | xargs | is '1 3 3 3 1 3 3'
+    table 'p,y / 1,a / 2,b / 3,c' | plaaug | platrain -m -n 1 --visits - | sed -n 1,2p | tr '\t' ' ' | is \
+        'epoch row bias p y score_a score_b score_c rival update w_bias_a w_p_a w_bias_b w_p_b w_bias_c w_p_c / 1 1 1 1 a 0 0 0 b 1 1 1 -1 -1 0 0'
+    exits 2 contradict platrain --visits visits --folds 2 and
+}
+
+@test "typed weights start a run as a model does, and their count is checked" {
+    and_rows | plaaug >and
+    platrain -i 0,0.1,-0.2 and | cmp - <(platrain -i <(echo 0 0.1 -0.2) and)
+    and_rows | as_sparse | plaaug | platrain -i -1,2,0.5 -n 0 | is '0:-1 1:2 2:0.5'
+    refuses 'has 2 weights, but these rows need 3' platrain -i 1,2 and
+    table '1 a / 2 b / 3 c' | plaaug | platrain -m -n 0 -i 1,2,3,4,5,6 | weights | is '1 2 / 3 4 / 5 6'
+}
+
+@test "a trace counts a row on the line as its run did" {
+    and_rows | plaaug >and
+    for zero in mistake negative positive; do
+        platrain --zero $zero -t trace and >w
+        plaplot -w trace and | grep -o '. of 4 rows wrong' | grep -n '^0' | cut -d : -f 1 | is "$(weights trace | grep -c .)"
+    done
+}
+
+@test "--margin reaches the nearest rows, and marks those that plamargin rests on" {
+    plagen -n 40 --margin 0.1 | plaaug >rows
+    plamargin --support support rows >w
+    plaplot --margin -w w rows >svg
+    grep -c 'class="nearest"' svg | is $(($(weights support | wc -l) + 1))
+    grep -c 'class="margin"' svg | is 1
+    plaplot --text --margin -w w rows | grep -v nearest | tr -dc '^' | wc -c | holds "\$1 == $(weights support | wc -l)"
+    table '# labels: a b c / 1 1 / 2 2 / 3 3' >three
+    table '1 a' | refuses 'two classes' plaplot --margin -w three
+}
+
+@test "--xrange and --yrange give pictures the same axes" {
+    ticks() { grep 'class="[xy]-tick"'; }
+    plagen -n 50 >one
+    plagen -n 50 -s 2 | awk '{ $1 *= 9 } 1' >other
+    plaplot --xrange -2,2 --yrange -1,1 other >svg
+    plaplot --xrange -2,2 --yrange -1,1 one | ticks | cmp - <(ticks <svg)
+    grep -q "Off the scale: $(awk '$1 * $1 > 4' other | grep -c .) of the 50 rows" svg
+    for kind in --curve --histogram; do
+        plaplot $kind -l 1 --xrange 0,10 --yrange 0,20 one | ticks |
+            cmp - <(plaplot $kind -l 1 --xrange 0,10 --yrange 0,20 other | ticks)
+    done
+    exits 2 'two rising numbers' plaplot --xrange 2,1 one
+    exits 2 'above 0' plaplot --curve --log y --yrange 0,1 one
+}
+
+@test "bars of evenly spread whole numbers are level, and ten classes differ in colour and name" {
+    for bins in '' '--bins 7'; do
+        # shellcheck disable=SC2086
+        seq 0 3 299 | plaplot --histogram $bins | grep -o '<title>[0-9]*' | sed '$d' | sort -u | wc -l | holds '$1 == 1'
+    done
+    seq 0 9 | awk '{ print $1, $1 % 3, "a_very_long_name_that_goes_on_and_on_and_on_and_ends_only_with_" $1 }' | plaplot >svg
+    grep -o 'class="rows" fill="[^"]*"' svg | sort -u | wc -l | holds '$1 == 10'
+    grep -o 'with_[0-9]<' svg | sort -u | wc -l | holds '$1 == 10'
+}
+
+@test "--text draws a curve through its points, and a short noisy one is pale" {
+    seq 0 99 | plaplot --curve --text | sed '/+---/,$d' | awk -F '[|+]' 'index($2, "o") { print index($2, "o") }' >columns
+    wc -l <columns | holds '$1 >= 18'
+    sort -nr columns | cmp - columns
+    seq 12 | awk '{ print $1, $1 % 2 }' >rows
+    plaplot --curve --text rows | tail -n 1 | is 'o column 1   x column 2'
+    plaplot --curve rows | grep -B 1 'class="curve"' | grep -o 'stroke-opacity="[^"]*"' | xargs |
+        is 'stroke-opacity=0.55 stroke-opacity=1.00'
+}
+
+@test "--refine with --folds refines on the other rows alone" {
+    random_rows 3 12 2 2 reals 0.3 | plaaug >rows
+    for i in $(seq 12); do
+        sed "${i}d" rows | plapocket --order cyclic -n 20 --refine >w
+        sed -n "${i}p" rows | plapredict w
+    done | cmp - <(plapocket --order cyclic -n 20 --refine --folds 12 --held-out predictions rows)
+}

@@ -86,3 +86,24 @@ load common
     table '0 0 0 / 0 1 1 / 1 0 2 / 1 1 2' | plaaug | platrain -m >>wanted
     same_numbers wanted got
 }
+
+@test "xor.sh gives up, proves why, and then learns" {
+    "$ROOT/examples/xor.sh" >said
+    grep -Eo 'not separable|^sum: .*|: converged' said | is 'not separable / sum: 0 0 0 / : converged'
+    grep -q '>0 of 4 rows wrong' xor-curve.svg
+}
+
+@test "textbook.c is at most 50 lines, and gives platrain's weights" {
+    wc -l <"$ROOT/examples/textbook.c" | holds '$1 <= 50'
+    and_rows | "$ROOT/.build/examples/textbook" 2 | is '-4 3 2'
+    plagen -n 300 -d 5 --margin 0.02 >rows
+    same_numbers <(plaaug rows | platrain) <("$ROOT/.build/examples/textbook" 5 <rows)
+}
+
+@test "analysis.sh finds the two thresholds that it planted" {
+    "$ROOT/examples/analysis.sh" >said
+    awk '$1 == "AUC" { print $2 }' said | holds '$1 > 0.8'
+    grep -A 2 'matter most' said | tail -n 2 | cut -f 1 | is 'monthly bill>100 / months>8'
+    tail -n 5 said | cut -f 2 | sort -u | is yes
+    grep -q false_positive_rate roc.svg
+}

@@ -9,7 +9,10 @@ plain_make() {
 
 check_installation() {
     local prefix=$PWD/prefix
-    plain_make -C source install PREFIX="$prefix" CFLAGS=-O0
+    plain_make -C source CFLAGS=-O0
+    cp source/bin/platrain built
+    plain_make -C source install PREFIX="$prefix"
+    cmp built "$prefix/bin/platrain"
     cp source/examples/and.c .
     rm -rf source
     PATH=$prefix/bin:${PATH#*:*:}
@@ -18,6 +21,7 @@ check_installation() {
     and_rows | plaaug | plaerr w | is 0
     cc -I"$prefix/include" and.c -L"$prefix/lib" -lpla -lm -pthread
     ./a.out | is 'weights -4 3 2 / classes 0 0 0 1'
+    cc -shared -fPIC -o and.so -I"$prefix/include" and.c -L"$prefix/lib" -lpla -lm -pthread
     command -v mandb >/dev/null || return 0
     for tool in $(tools); do man -M "$prefix/share/man" -w "$tool" >/dev/null; done
     man -M "$prefix/share/man" -k perceptron | sed 's/ .*//' >found

@@ -11,7 +11,9 @@ load common
     margin=$(awk '{ for (j = 1; j < NF; j++) sum += $j * $j } END { printf "%.17g", sum / NR }' standard)
     platrain -m -a -e 10 --order reshuffle --margin "$margin" standard >wanted
     plaaug rows | plafit >w
-    same_numbers <(plapredict --scores wanted standard) <(plaaug rows | plapredict --scores w) 1e-7
+    # The scores agree but for one positive factor.
+    relative() { awk 'NR == 1 { size = $2 < 0 ? -$2 : $2 } { printf "%s %.17g %.17g %.17g\n", $1, $2 / size, $3 / size, $4 / size }'; }
+    same_numbers <(plapredict --scores wanted standard | relative) <(plaaug rows | plapredict --scores w | relative) 1e-7
 }
 
 @test "plafit learns tiny tables, and does not mind a column's unit or the rows' weights' unit" {
@@ -26,10 +28,10 @@ load common
     plaaug rows | plapredict w | cmp - wanted
 }
 
-@test "a sparse column that every row has is shifted as a dense one is" {
-    random_rows 7 200 3 | awk '{ $1 += 2000 } 1' >rows
+@test "the dense and the sparse form of a table give the same fit" {
+    random_rows 7 200 3 | awk '{ $1 = NR % 50 ? $1 + 2000 : 0; $2 *= NR % 9 == 0 } 1' >rows
     plaaug rows | plafit >dense
-    as_sparse rows | plaaug | plafit | as_dense 4 | same_numbers dense - 1e-9
+    as_sparse rows | plaaug | plafit | as_dense 4 | same_numbers dense - 1e-6
 }
 
 @test "with as many folds as rows, the error is that of leaving each row out in turn" {

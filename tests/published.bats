@@ -142,7 +142,7 @@ median() {
     need_plain_build
     rows sonar.all-data | platrain | weights | holds '$1 == 219'
     rows wdbc.data -x 1 -l 2 >wdbc
-    exits 3 'are separable.*plascale.*plamargin' platrain wdbc
+    exits 3 'are separable.*plascale' platrain wdbc
 }
 
 @test "--refine reaches each optimum, and does as well as random coordinate descent" {

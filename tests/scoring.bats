@@ -142,7 +142,7 @@ load common
 1 2 3\n1 2\n|2 weights
 1 2 nan\n|"nan" is not a weight
 1 2 3\n! platrain: out of memory\n|earlier stage failed
-# format: 2\n1 2 3\n|format "2"
+# format: 3\n1 2 3\n|format "3"
 # scaling: range\n0 0 0\n1 1 1\n|scaling, not a model
 CASES
 }

@@ -118,7 +118,7 @@ named_rows() {
     refuses 'overflow' platrain -r 1e308 -t link rows
     cmp trace before
     platrain -n 1 -t link rows >w
-    [[ -L link && $(wc -l <trace) -eq 2 && -n $(find trace -perm 600) && -z $(find . -name '*.part') ]]
+    [[ -L link && $(wc -l <trace) -eq 2 && -n $(find trace -perm 600) && -z $(find . -name '*.part*') ]]
 }
 
 @test "a whole scaling or target is kept though a later stage stops early" {

@@ -53,6 +53,21 @@ void pla_watch_bias(struct pla_schema *schema, const struct pla_matrix *rows, ui
     }
 }
 
+/* A row with no id gets an empty one. */
+static void keep_ids(const struct pla_dataset *data, const struct pla_block *block)
+{
+    struct pla_text id = {0};
+    for (size_t i = 0; i < block->matrix.count; i++, id.size = 0) {
+        if (!pla_put_id(&id, &data->reader, block, i))
+            continue;
+        while (data->ids->count < data->reader.total + i)
+            pla_names_add(data->ids, pla_span_of(""));
+        pla_put_char(&id, '\t');
+        pla_names_add(data->ids, pla_text_span(&id));
+    }
+    free(id.bytes);
+}
+
 static void deliver(struct pla_reader *reader, struct pla_block *block)
 {
     struct pla_dataset *const data = reader->context;
@@ -60,6 +75,8 @@ static void deliver(struct pla_reader *reader, struct pla_block *block)
         pla_check_bias(block, data->model);
     pla_take_weights(&data->weights, data->is_stream ? 0 : data->rows.count, reader, block);
     pla_classify(&data->classifier, reader, block);
+    if (data->ids)
+        keep_ids(data, block);
     pla_number_columns(block, &reader->schema.indexes, true);
     reader->schema.width = block->matrix.width;
     if (data->is_stream) {

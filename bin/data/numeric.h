@@ -114,24 +114,27 @@ struct pla_scale pla_fit_scale(const struct pla_column_moments *column, enum pla
 /* Writes a row's values, each under the scale of its column. */
 void pla_scale_row(struct pla_row row, const struct pla_scale *scales, double *out);
 
-/* Rows standardised for a learner. Only full columns are shifted, and a bias makes up for it. */
+/* Rows standardised for a learner. Columns are shifted only where a bias makes up for it. */
 struct pla_standardiser {
-    bool keeps_indicators; /* set before opening: a column of 0 and one other value becomes 0/1 */
+    bool is_for_perceptron; /* set before opening: then zeros stay zeros wherever they are common */
+    bool fills_columns; /* a column that some sparse rows lack is shifted, so they need a copy */
     struct pla_column_moments *moments;
     struct pla_scale *scales;
     size_t width, bias; /* the latter is a column, or PLA_NONE */
 };
 
-void pla_standardiser_open(struct pla_standardiser *standardiser, const struct pla_matrix *rows);
-/* Writes the values of all the rows. They may replace the rows' own. */
+void pla_standardiser_open(struct pla_standardiser *standardiser, const struct pla_matrix *rows,
+                           const double *weights);
+struct pla_store;
+/* Copies the rows. Sparse ones gain a zero in each shifted column that they lack. */
+void pla_copy_for_standardising(const struct pla_standardiser *standardiser,
+                                const struct pla_matrix *rows, struct pla_store *copy);
+/* Writes the values of all the rows, which may replace their own, and any squared lengths. */
 void pla_standardise(const struct pla_standardiser *standardiser, const struct pla_matrix *rows,
-                     double *out);
+                     double *out, double *squares);
 /* Turns weights for the standardised columns into weights for the original ones, in place. */
 void pla_unscale_weights(const struct pla_standardiser *standardiser,
                          const struct pla_weights *weights);
-/* The other way round. */
-void pla_scale_weights(const struct pla_standardiser *standardiser,
-                       const struct pla_weights *weights);
 void pla_standardiser_close(struct pla_standardiser *standardiser);
 
 /* sort.c: a stable radix sort, for inner loops where qsort is several times slower. */

@@ -9,12 +9,11 @@
 static void find_separation(struct pla_separation *found, const struct pla_examples *examples)
 {
     const double spent = (double)PLA_USUAL_EPOCHS * (double)pla_matrix_size(examples->rows) / 8;
-    pla_find_margin(found, examples->rows, examples->subset, examples->count,
-                    PLA_MAX(spent, PLA_WORK_PER_SECOND));
+    pla_find_margin(found, examples, PLA_NONE, PLA_MAX(spent, PLA_WORK_PER_SECOND));
 }
 
 /* Trials have the same examples, so they share one search; but each fold has its own. */
-static struct pla_separation separation_of(const struct pla_trainer *trainer)
+static struct pla_separation separation_of(const struct pla_trainer *trainer, bool is_fold)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct pla_separation shared;
@@ -22,7 +21,7 @@ static struct pla_separation separation_of(const struct pla_trainer *trainer)
     if (trainer->classes > 2 || trainer->parameters.dual)
         return (struct pla_separation){0};
     pthread_mutex_lock(&lock);
-    if (!is_known || pla_learner.folds) {
+    if (!is_known || is_fold) {
         pla_separation_free(&shared);
         find_separation(&shared, &trainer->examples);
     }
@@ -51,38 +50,32 @@ static void explain(struct pla_trial *trial, enum pla_verdict verdict, double bo
     if (!pla_has_failed(trainer))
         trainer->state = PLA_OUT_OF_EPOCHS;
     pla_put_format(text, "not converged after %" PRIu64 " epochs", trainer->epoch);
-    if (verdict == PLA_INSEPARABLE)
-        pla_put_string(text, ": the rows are not separable, so PLA would never stop; plapocket "
-                             "finds a plane with few errors, and plaphi may make them separable");
-    else if (trainer->parameters.dual)
-        pla_put_string(text,
-                       "; allow more with -e, or try a richer kernel, and see that the table's "
-                       "rows are in the order of its basis");
-    else if (verdict == PLA_UNDECIDED)
-        pla_put_string(text, "; allow more with -e, or let plapocket find a model with few errors");
-    else if (bound <= MOST_UPDATES_TO_AWAIT)
-        pla_put_string(text,
-                       ", though the rows are separable; allow more with -e, or raise --rate");
-    else
-        pla_put_format(text,
-                       ": the rows are separable, but PLA may need %.2g updates; rescale them with "
-                       "plascale, or let plamargin find the plane",
-                       bound);
-    if (verdict != PLA_SEPARABLE && !biased)
-        pla_put_string(text, "; no column is constant, so the plane must pass through the origin: "
+    if (verdict == PLA_INSEPARABLE && !biased)
+        pla_put_string(text, ": with no constant column the plane must pass through the origin; "
                              "add a bias with plaaug");
-    pla_put_string(text, "; for a model that predicts well, use plafit");
+    else if (verdict == PLA_INSEPARABLE)
+        pla_put_string(text,
+                       ": the rows are not separable; plapocket finds a plane with few errors");
+    else if (verdict == PLA_UNDECIDED)
+        pla_put_string(text, ": the rows may not be separable; allow more with -e");
+    else if (bound <= MOST_UPDATES_TO_AWAIT)
+        pla_put_string(text, ", though the rows are separable; allow more with -e");
+    else
+        pla_put_format(
+            text,
+            ": the rows are separable, but PLA may need %.2g updates; rescale them with plascale",
+            bound);
 }
 
 /*
  * Novikoff's bound holds for steps of one size from zero weights. A margin or another start adds
  * to it, and those terms are what keep a tiny rate from being waited for.
  */
-static double updates_to_expect(const struct pla_trainer *trainer,
-                                const struct pla_separation *found)
+static double updates_to_expect(const struct pla_trial *trial, const struct pla_separation *found)
 {
+    const struct pla_trainer *const trainer = &trial->trainer;
     const double length = pla_length(trainer->weights.values, trainer->width);
-    const double start = pla_learner.start == PLA_FROM_ZEROS ? 0 : 2 * length / found->margin;
+    const double start = trial->learner->start == PLA_FROM_ZEROS ? 0 : 2 * length / found->margin;
     return found->bound + (2 * trainer->parameters.margin / found->margin / found->margin + start) /
                               trainer->parameters.rate;
 }
@@ -95,9 +88,9 @@ void pla_go_on_or_give_up(struct pla_trial *trial)
     if (is_aggressive ? pla_errors_of(&trainer->weights, trainer->classes, &trainer->examples) == 0
                       : !pla_has_mistake(trainer))
         return;
-    const struct pla_separation found = separation_of(trainer);
+    const struct pla_separation found = separation_of(trainer, trial->learner->folds);
     const double bound =
-        found.verdict == PLA_SEPARABLE ? updates_to_expect(trainer, &found) : INFINITY;
+        found.verdict == PLA_SEPARABLE ? updates_to_expect(trial, &found) : INFINITY;
     if (bound <= MOST_UPDATES_TO_AWAIT && !is_aggressive) {
         /* Rounding is outside the theorem, so there is a limit even now. */
         trainer->parameters.epochs = PLA_UNLIMITED;

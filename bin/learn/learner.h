@@ -1,4 +1,4 @@
-/* What platrain, plapocket and plafit share: their options, their start, and their runs. */
+/* What platrain, plapocket and plafit share: their options, their rows, and their start. */
 #ifndef PLA_LEARNER_H
 #define PLA_LEARNER_H
 
@@ -10,76 +10,91 @@ enum pla_start {
     PLA_FROM_ONES,
     PLA_FROM_RANDOM,
     PLA_FROM_LEAST_SQUARES,
-    PLA_FROM_MODEL
+    PLA_FROM_MODEL,
+    PLA_FROM_TYPED_WEIGHTS,
 };
+
+enum pla_held_out { PLA_PREDICTIONS, PLA_REPORT, PLA_ROC, PLA_ERROR_RATE };
 
 struct pla_learner {
     struct pla_parameters parameters;
     const char *start_name, *label_list, *class_weight_list;
     struct pla_output trace, stats;
     uint64_t trials, folds;
+    enum pla_held_out held_out;
     bool balance, verbose;
 
     enum pla_start start;
     struct pla_models start_model;
+    double *typed_weights;
+    size_t typed_count;
     struct pla_names weighted_labels; /* those of --class-weight, with their factors */
     double *class_weights;
     struct pla_dataset data;
-    const struct pla_standardiser *standardiser; /* if the rows in memory have been standardised */
+    struct pla_names ids; /* for --held-out predictions */
+
+    const struct pla_matrix *training_rows;      /* the data's own, unless they are standardised */
+    const struct pla_standardiser *standardiser; /* if they are */
+    bool gives_log_odds;
 };
 
-/* learner.c. The options fill in the one learner. */
-
-extern struct pla_learner pla_learner;
-extern const struct pla_option pla_learner_options[];
+/* The options that choose the classes and judge a model, and those that vary the textbook's run. */
+extern const struct pla_option pla_learner_options[], pla_run_options[];
 
 #define PLA_ORDER_NAMES "cyclic|shuffle|reshuffle|random|restart"
-#define PLA_ZERO_OPTION                                                                            \
-    {                                                                                              \
-        0, "zero", "mistake|negative|positive", PLA_CHOICE, &pla_learner.parameters.zero,          \
-            "what a score of 0 is in training (mistake)"                                           \
-    }
+#define PLA_ZERO_NAMES "mistake|negative|positive"
 
-/* Checks the options against each other, and reads any starting model. */
-void pla_prepare_learner(struct pla_operands files);
-void pla_load_learner(void);
-/* That of the rows, with what only the starting model knows. */
-struct pla_schema pla_learned_schema(void);
+/*
+ * Returns the learner that those options describe, with the tool's own parameters. It checks the
+ * options against each other, and reads any starting model.
+ */
+struct pla_learner *pla_open_learner(const struct pla_parameters *parameters,
+                                     struct pla_operands files);
+void pla_load_learner(struct pla_learner *learner);
+/* That of the rows, with what only the learner and its starting model know. */
+struct pla_schema pla_learned_schema(const struct pla_learner *learner);
 /* Gives the trainer starting weights for all columns that have been read and that it lacks. */
-void pla_start_weights(struct pla_trainer *trainer, size_t known);
+void pla_start_weights(const struct pla_learner *learner, struct pla_trainer *trainer,
+                       size_t known);
 /* Exits if training failed. `first_row` rows came before those that it was last given. */
-void pla_check_trainer(const struct pla_trainer *trainer, uint64_t first_row);
+void pla_check_trainer(const struct pla_learner *learner, const struct pla_trainer *trainer,
+                       uint64_t first_row);
 
 /* least_squares.c: sets the trainer's weights to those of linear regression on its examples. */
-void pla_start_from_least_squares(struct pla_trainer *trainer);
+void pla_start_from_least_squares(struct pla_trainer *trainer, const double *row_weights);
 
 /* weighting.c */
 
 #define PLA_NO_WEIGHT "every row has the weight 0, so there is nothing to learn from"
 
-void pla_parse_class_weights(void);
+void pla_parse_class_weights(struct pla_learner *learner);
 /* Exits unless each label of --class-weight is one of the rows'. */
-void pla_check_class_weights(void);
+void pla_check_class_weights(const struct pla_learner *learner);
 /*
  * The examples to train on: the rows that count for something and are not in the fold held out,
  * each with its own weight times its class's. Any array may be NULL. Free them with
  * pla_examples_free.
  */
-struct pla_examples pla_choose_examples(const struct pla_matrix *rows, const double *row_weights,
+struct pla_examples pla_choose_examples(const struct pla_learner *learner,
+                                        const struct pla_matrix *rows, const double *row_weights,
                                         const uint32_t *folds, size_t held_out);
 void pla_examples_free(struct pla_examples *examples);
-/*
- * The cost of an error on each row as a whole number, so that totals are exact; NULL if all are 1.
- */
-double *pla_error_costs(const struct pla_examples *examples);
+/* The cost of an error on each row as a whole number, so totals are exact; NULL if all are 1. */
+double *pla_error_costs(const struct pla_learner *learner, const struct pla_examples *examples);
 
-/* folds.c: deals the rows of each class in turn to the folds, in an order that the seed fixes. */
-uint32_t *pla_deal_folds(const struct pla_matrix *rows, size_t folds, uint64_t seed);
+/* folds.c: cross-validation. */
+
+/* Deals the rows of each class in turn to the folds, in an order that the seed fixes. */
+uint32_t *pla_deal_folds(const struct pla_learner *learner);
+/* Writes what --held-out asks for, from each row's scores under the model that did not see it. */
+void pla_write_held_out(const struct pla_learner *learner, const struct pla_schema *schema,
+                        const double *scores);
 
 /* trials.c: one run on the rows in memory, for a seed or for a fold. */
 
 struct pla_trial {
     struct pla_trainer trainer;
+    const struct pla_learner *learner;
     struct pla_text refusal; /* why it ends with status 3, if it does */
     const char *remark;      /* more for --verbose to say */
 };
@@ -94,16 +109,22 @@ bool pla_trace(struct pla_output *trace, const struct pla_weights *weights, stru
 /* The trainer's own `on_update`, which a tool that replaces it must call. */
 void pla_trace_update(struct pla_trainer *trainer);
 /* Has `learn` drive each trial's trainer, writes the results, and exits. */
-_Noreturn void pla_run_trials(void (*learn)(struct pla_trial *trial));
+_Noreturn void pla_run_trials(struct pla_learner *learner, void (*learn)(struct pla_trial *trial));
 
 /* convergence.c: after the usual epochs, trains on if PLA is sure to stop soon, or says why not. */
 void pla_go_on_or_give_up(struct pla_trial *trial);
 
+/* calibrate.c: multiplies the trainer's weights so that their scores are log-odds. */
+void pla_calibrate(struct pla_trainer *trainer);
+
+/* visits.c: makes the trainer run the plain loop, and write a line for each row that it visits. */
+void pla_list_visits(struct pla_trial *trial, struct pla_output *output);
+
 /* stream.c */
 
 /* True if the rows can be learned from as they go by. */
-bool pla_can_stream(void);
+bool pla_can_stream(const struct pla_learner *learner);
 /* Writes the model at the end, and after every so many rows unless that is 0. */
-_Noreturn void pla_learn_from_stream(uint64_t every);
+_Noreturn void pla_learn_from_stream(struct pla_learner *learner, uint64_t every);
 
 #endif

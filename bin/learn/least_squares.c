@@ -75,14 +75,14 @@ static void solve(const struct regression *r, const struct pla_weights *weights,
     }
 }
 
-void pla_start_from_least_squares(struct pla_trainer *trainer)
+void pla_start_from_least_squares(struct pla_trainer *trainer, const double *row_weights)
 {
     const size_t count = trainer->examples.count, padded = pla_padded(trainer->width);
     struct pla_matrix rows = *trainer->examples.rows;
     struct pla_standardiser standardiser = {0};
     double *const values = pla_allocate(pla_matrix_size(&rows), sizeof *values);
-    pla_standardiser_open(&standardiser, &rows);
-    pla_standardise(&standardiser, &rows, values);
+    pla_standardiser_open(&standardiser, &rows, row_weights);
+    pla_standardise(&standardiser, &rows, values, NULL);
     rows.values = values;
 
     double *const vectors = pla_allocate(3 * padded + 2 * count, sizeof *vectors);

@@ -7,34 +7,34 @@
  */
 #include "learn/learner.h"
 
+static struct pla_learner *learner;
 static struct pla_trainer trainer;
 static struct pla_accelerator accelerator;
 static uint64_t every, rows_used, rows_written = UINT64_MAX;
 static size_t width_used;
 static bool labels_known;
 
-bool pla_can_stream(void)
+bool pla_can_stream(const struct pla_learner *asked)
 {
-    const struct pla_learner *const learner = &pla_learner;
-    const struct pla_parameters *const p = &learner->parameters;
-    const bool is_symmetric = learner->start == PLA_FROM_ZEROS && p->zero == PLA_ZERO_MISTAKE &&
-                              !learner->data.classifier.multiclass;
-    return p->epochs == 1 && p->order == PLA_CYCLIC && !p->dual && learner->trials == 1 &&
-           !learner->folds && !learner->balance && !learner->verbose && !learner->stats.name &&
-           !learner->trace.name && learner->start != PLA_FROM_LEAST_SQUARES &&
-           (learner->data.classifier.owner || is_symmetric);
+    const struct pla_parameters *const p = &asked->parameters;
+    const bool is_symmetric = asked->start == PLA_FROM_ZEROS && p->zero == PLA_ZERO_MISTAKE &&
+                              !asked->data.classifier.multiclass;
+    return p->epochs == 1 && p->order == PLA_CYCLIC && !p->dual && asked->trials == 1 &&
+           !asked->folds && !asked->balance && !asked->verbose && !asked->stats.name &&
+           !asked->trace.name && asked->start != PLA_FROM_LEAST_SQUARES &&
+           asked->start != PLA_FROM_TYPED_WEIGHTS && (asked->data.classifier.owner || is_symmetric);
 }
 
 /* Writes the model as it stands, from a copy, so that training can go on. */
 static void write_model(void)
 {
-    struct pla_reader reader = pla_learner.data.reader;
-    struct pla_schema schema = pla_learned_schema();
+    struct pla_reader reader = learner->data.reader;
+    struct pla_schema schema = pla_learned_schema(learner);
     uint16_t new_class[2] = {0, 1};
     reader.schema.labels = (struct pla_names){0};
     pla_names_copy(&reader.schema.labels, &schema.labels);
-    if (!pla_learner.data.classifier.owner)
-        pla_settle_labels(&pla_learner.data.classifier, &reader, new_class);
+    if (!learner->data.classifier.owner)
+        pla_settle_labels(&learner->data.classifier, &reader, new_class);
     schema.labels = reader.schema.labels;
     if (schema.sparse)
         schema.width = schema.indexes.count = width_used;
@@ -42,9 +42,9 @@ static void write_model(void)
     struct pla_trainer copy = trainer;
     copy.weights = pla_interleaved_copy(&trainer.weights, trainer.width);
     pla_train_finish(&copy);
-    pla_check_trainer(&copy, rows_used - 1 - copy.mistake.row);
-    for (size_t k = 0; new_class[0] && k < trainer.width; k++)
-        copy.weights.values[k] *= -1;
+    pla_check_trainer(learner, &copy, rows_used - 1 - copy.mistake.row);
+    if (new_class[0])
+        pla_multiply_weights(&copy.weights, trainer.width, -1);
     pla_write_model(&schema, &copy.weights);
     pla_flush(&pla_stdout);
     rows_written = rows_used;
@@ -65,11 +65,11 @@ static _Noreturn void finish(void)
 static size_t train_on(const struct pla_matrix *rows, const double *weights)
 {
     const uint64_t visits = trainer.visits;
-    trainer.examples = pla_choose_examples(rows, weights, NULL, 0);
+    trainer.examples = pla_choose_examples(learner, rows, weights, NULL, 0);
     trainer.order = trainer.examples.subset;
     pla_measure_rows(&accelerator, &trainer);
     pla_train_pass(&trainer);
-    pla_check_trainer(&trainer, rows_used);
+    pla_check_trainer(learner, &trainer, rows_used);
     const size_t visited = trainer.visits - visits;
     const size_t used = trainer.state == PLA_RUNNING ? rows->count
                         : visited                    ? pla_listed(trainer.order, visited - 1) + 1
@@ -96,10 +96,10 @@ static void learn_block(struct pla_dataset *data, struct pla_block *block)
     const size_t known = trainer.width;
     trainer.examples.rows = &data->rows;
     if (!rows_used)
-        pla_trainer_open(&trainer, &pla_learner.parameters,
+        pla_trainer_open(&trainer, &learner->parameters,
                          PLA_MAX(data->reader.schema.labels.count, 2), trainer.examples);
     pla_trainer_widen(&trainer);
-    pla_start_weights(&trainer, known);
+    pla_start_weights(learner, &trainer, known);
     if (!rows_used)
         pla_accelerate(&accelerator, &trainer);
     for (size_t from = 0; from < block->matrix.count;) {
@@ -113,7 +113,7 @@ static void learn_block(struct pla_dataset *data, struct pla_block *block)
         take_note(data, pla_slice(&rows, 0, used));
         from += used;
         if (labels_known && trainer.state != PLA_RUNNING) {
-            pla_check_class_weights();
+            pla_check_class_weights(learner);
             finish();
         }
         if (labels_known && every && rows_used % every == 0)
@@ -121,17 +121,18 @@ static void learn_block(struct pla_dataset *data, struct pla_block *block)
     }
 }
 
-void pla_learn_from_stream(uint64_t interval)
+void pla_learn_from_stream(struct pla_learner *chosen, uint64_t interval)
 {
-    struct pla_dataset *const data = &pla_learner.data;
+    learner = chosen;
+    struct pla_dataset *const data = &learner->data;
     every = interval;
     labels_known = data->classifier.owner;
     width_used = data->model ? data->model->width : 0;
     data->is_stream = true;
     data->each_block = learn_block;
     if (labels_known)
-        pla_check_class_weights();
-    pla_load_learner();
+        pla_check_class_weights(learner);
+    pla_load_learner(learner);
     if (!rows_used)
         learn_block(data, &(struct pla_block){0});
     finish();

@@ -10,38 +10,40 @@ struct results {
     struct pla_text models, stats, messages;
     struct pla_trainer failed;
     bool refused;
-    double held_errors, held_weight; /* of a fold */
+    double errors, total; /* of the latest run, by weight */
 };
 
 static struct {
+    struct pla_learner *learner;
     void (*learn)(struct pla_trial *trial);
     uint64_t count;
     size_t per_job;
     struct pla_schema schema;
     uint32_t *order, *folds;
+    double *held_scores;          /* by row, for --held-out */
     struct pla_examples examples; /* that all share, unless there are folds */
     struct pla_output *trace, *stats;
     struct results results[PLA_MOST_THREADS], all;
 } trials;
 
-/* Weights that were learned on standardised rows are written for the original ones. */
-static bool put_weights(struct pla_text *text, const struct pla_weights *weights,
-                        const struct pla_step *step)
-{
-    if (!pla_learner.standardiser)
-        return pla_put_weights(text, &trials.schema, trials.order, weights, step);
-    struct pla_weights copy = pla_interleaved_copy(weights, trials.schema.width);
-    pla_unscale_weights(pla_learner.standardiser, &copy);
-    const bool finite = pla_put_weights(text, &trials.schema, trials.order, &copy, step);
-    pla_weights_free(&copy);
-    return finite;
-}
-
+/* Weights that are being learned on standardised rows are written for the original ones. */
 bool pla_trace(struct pla_output *trace, const struct pla_weights *weights, struct pla_step step)
 {
+    struct pla_schema schema = trials.schema;
+    struct pla_weights copy = {0};
+    schema.log_odds = false;
+    /* Any other trace than PLA's own is of models that were judged as plaerr judges them. */
+    schema.states_zero =
+        trace != trials.trace || trials.learner->parameters.zero != PLA_ZERO_MISTAKE;
     if (!step.epoch)
-        pla_put_model_comments(&trace->text, &trials.schema);
-    const bool finite = put_weights(&trace->text, weights, &step);
+        pla_put_model_comments(&trace->text, &schema);
+    if (trials.learner->standardiser) {
+        copy = pla_interleaved_copy(weights, schema.width);
+        pla_unscale_weights(trials.learner->standardiser, &copy);
+    }
+    const bool finite =
+        pla_put_weights(&trace->text, &schema, trials.order, copy.vectors ? &copy : weights, &step);
+    pla_weights_free(&copy);
     pla_flush_if_full(trace);
     return finite;
 }
@@ -60,7 +62,7 @@ static void show_epoch(const struct pla_trainer *trainer, uint64_t mistakes)
 /* A run goes by its seed, or by its fold from 1. */
 static uint64_t name_of(uint64_t number)
 {
-    return trials.folds ? number + 1 : pla_learner.parameters.seed + number;
+    return trials.folds ? number + 1 : trials.learner->parameters.seed + number;
 }
 
 static void begin_message(struct pla_text *text, uint64_t number)
@@ -74,49 +76,59 @@ static const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-/* Counts the errors on all the rows, or on those of the fold that was held out. */
+/* Counts errors as plaerr does, on all the rows or on those of the fold that was held out. */
+static void judge(struct pla_trainer *trainer, uint64_t number, double *errors, double *total)
+{
+    const struct pla_dataset *const data = &trials.learner->data;
+    uint32_t *const held = trials.folds ? pla_allocate(data->rows.count, sizeof *held) : NULL;
+    struct pla_examples judged = {&data->rows, held, 0, data->weights.values};
+    *total = 0;
+    for (size_t i = 0; i < data->rows.count; i++) {
+        if (held && trials.folds[i] != number)
+            continue;
+        if (held)
+            held[judged.count] = (uint32_t)i;
+        if (trials.held_scores)
+            (void)pla_scores(pla_row_at(&data->rows, i), &trainer->weights,
+                             trials.held_scores + i * trainer->weights.vectors);
+        judged.count++;
+        *total += judged.weights ? judged.weights[i] : 1;
+    }
+    *errors = pla_errors_of(&trainer->weights, trainer->classes, &judged);
+    free(held);
+    if (isinf(*total))
+        pla_die("overflow: the weights of the rows add up to more than a double can hold");
+    if (isinf(*errors))
+        trainer->state = PLA_OVERFLOWED;
+}
+
 static void report(struct pla_trial *trial, uint64_t number, struct results *results)
 {
     struct pla_trainer *const trainer = &trial->trainer;
-    const struct pla_dataset *const data = &pla_learner.data;
-    uint32_t *const held =
-        trials.folds ? pla_allocate(data->rows.count / trials.count + 1, sizeof *held) : NULL;
-    struct pla_examples judged = {&data->rows, held, held ? 0 : data->rows.count, NULL};
-    for (size_t i = 0; held && i < data->rows.count; i++) {
-        if (trials.folds[i] == number) {
-            held[judged.count++] = (uint32_t)i;
-            results->held_weight += data->weights.values ? data->weights.values[i] : 1;
-        }
-    }
-    const double errors = results->held_errors =
-        pla_errors_of(&trainer->weights, trainer->classes, &judged);
-    judged.weights = data->weights.values;
-    if (held && judged.weights)
-        results->held_errors = pla_errors_of(&trainer->weights, trainer->classes, &judged);
-    free(held);
-    if (isinf(errors))
-        trainer->state = PLA_OVERFLOWED;
-    pla_put_format(&results->stats, "%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%.0f\t%zu\n",
-                   name_of(number), trainer->updates, trainer->epoch, errors, judged.count);
-    if (!pla_learner.verbose)
+    judge(trainer, number, &results->errors, &results->total);
+    pla_put_format(&results->stats, "%" PRIu64 "\t%" PRIu64 "\t%" PRIu64 "\t%.15g\t%.15g\n",
+                   name_of(number), trainer->updates, trainer->epoch, results->errors,
+                   results->total);
+    if (!trials.learner->verbose)
         return;
     begin_message(&results->messages, number);
     pla_put_format(&results->messages,
                    "%s after %" PRIu64 " update%s in %" PRIu64
-                   " epoch%s; %.0f of %zu %srows wrong%s\n",
+                   " epoch%s; %.15g of %.15g %srows wrong%s\n",
                    trainer->state == PLA_CONVERGED ? "converged" : "stopped", trainer->updates,
-                   plural(trainer->updates), trainer->epoch, plural(trainer->epoch), errors,
-                   judged.count, trials.folds ? "held-out " : "", trial->remark);
+                   plural(trainer->updates), trainer->epoch, plural(trainer->epoch),
+                   results->errors, results->total, trials.folds ? "held-out " : "", trial->remark);
 }
 
 static void take_results(struct pla_trial *trial, uint64_t number, struct results *results)
 {
     struct pla_trainer *const trainer = &trial->trainer;
-    if (!pla_has_failed(trainer) && (trials.stats || trials.folds || pla_learner.verbose))
+    if (!pla_has_failed(trainer) && (trials.stats || trials.folds || trials.learner->verbose))
         report(trial, number, results);
     if (!pla_has_failed(trainer) && !trials.folds) {
         pla_put_model_comments(&results->models, &trials.schema);
-        if (!put_weights(&results->models, &trainer->weights, NULL))
+        if (!pla_put_weights(&results->models, &trials.schema, trials.order, &trainer->weights,
+                             NULL))
             trainer->state = PLA_OVERFLOWED;
     }
     if (pla_has_failed(trainer))
@@ -130,17 +142,18 @@ static void take_results(struct pla_trial *trial, uint64_t number, struct result
 
 static void run_trial(uint64_t number, struct results *results)
 {
-    const struct pla_dataset *const data = &pla_learner.data;
-    struct pla_trial trial = {.remark = ""};
+    const struct pla_learner *const learner = trials.learner;
+    struct pla_trial trial = {.learner = learner, .remark = ""};
     struct pla_trainer *const trainer = &trial.trainer;
     struct pla_accelerator accelerator;
-    struct pla_parameters parameters = pla_learner.parameters;
+    struct pla_parameters parameters = learner->parameters;
     parameters.seed += trials.folds ? 0 : number;
-    pla_trainer_open(
-        trainer, &parameters, trials.schema.labels.count,
-        trials.folds ? pla_choose_examples(&data->rows, data->weights.values, trials.folds, number)
-                     : trials.examples);
-    pla_start_weights(trainer, 0);
+    pla_trainer_open(trainer, &parameters, trials.schema.labels.count,
+                     trials.folds
+                         ? pla_choose_examples(learner, learner->training_rows,
+                                               learner->data.weights.values, trials.folds, number)
+                         : trials.examples);
+    pla_start_weights(learner, trainer, 0);
     pla_accelerate(&accelerator, trainer);
     trainer->on_epoch = trials.count == 1 ? show_epoch : NULL;
     trainer->on_update = trials.trace ? pla_trace_update : NULL;
@@ -169,7 +182,7 @@ static void deliver(void *context, size_t job, size_t worker)
 {
     (void)context;
     struct results *const results = &trials.results[worker];
-    pla_check_trainer(&results->failed, 0);
+    pla_check_trainer(trials.learner, &results->failed, 0);
     /* A model is written only once its trace and statistics are. */
     if (trials.trace)
         pla_flush(trials.trace);
@@ -180,49 +193,56 @@ static void deliver(void *context, size_t job, size_t worker)
          line = end + 1)
         pla_say("%.*s", (int)(end - line), line);
     trials.all.refused |= results->refused;
-    trials.all.held_errors += results->held_errors;
-    trials.all.held_weight += results->held_weight;
+    trials.all.errors += results->errors;
+    trials.all.total += results->total;
     results->models.size = results->stats.size = results->messages.size = 0;
-    results->held_weight = 0;
     if (trials.count > 1)
         pla_progress("%" PRIu64 " of %" PRIu64 " runs",
                      PLA_MIN((uint64_t)(job + 1) * trials.per_job, trials.count), trials.count);
 }
 
-static void plan_runs(const struct pla_dataset *data)
+static void plan_runs(const struct pla_learner *learner)
 {
-    trials.examples = pla_choose_examples(&data->rows, data->weights.values, NULL, 0);
+    const struct pla_dataset *const data = &learner->data;
+    const size_t classes = trials.schema.labels.count;
+    trials.examples =
+        pla_choose_examples(learner, learner->training_rows, data->weights.values, NULL, 0);
     if (data->rows.count && !trials.examples.count)
         pla_die(PLA_NO_WEIGHT);
-    if (pla_learner.folds > data->rows.count)
-        pla_die("there are %zu rows, too few for %" PRIu64 " folds", data->rows.count,
-                pla_learner.folds);
-    trials.count = pla_learner.folds ? pla_learner.folds : pla_learner.trials;
+    if (learner->held_out == PLA_ROC)
+        pla_check_roc_classes(classes);
+    if (learner->held_out != PLA_ERROR_RATE)
+        trials.held_scores =
+            pla_allocate(data->rows.count * pla_vectors_for(classes) + PLA_LANES, sizeof(double));
+    trials.count = learner->folds ? learner->folds : learner->trials;
     trials.per_job = 1;
-    if (pla_learner.folds)
-        trials.folds = pla_deal_folds(&data->rows, pla_learner.folds, pla_learner.parameters.seed);
+    if (learner->folds)
+        trials.folds = pla_deal_folds(learner);
     else
         trials.per_job += PLA_MIN(VALUES_PER_JOB / (pla_matrix_size(&data->rows) + 1),
                                   PLA_MIN(trials.count / 16, MOST_TRIALS_PER_JOB));
 }
 
-void pla_run_trials(void (*learn)(struct pla_trial *trial))
+void pla_run_trials(struct pla_learner *learner, void (*learn)(struct pla_trial *trial))
 {
+    trials.learner = learner;
     trials.learn = learn;
-    trials.schema = pla_learned_schema();
+    trials.schema = pla_learned_schema(learner);
     trials.order = pla_indexes_in_order(&trials.schema.indexes);
-    plan_runs(&pla_learner.data);
+    plan_runs(learner);
     /* A trace can be far larger than memory, so its runs write it in turn. */
-    if ((trials.trace = pla_create(&pla_learner.trace)))
+    if ((trials.trace = pla_create(&learner->trace)))
         pla_set_threads(1);
-    if ((trials.stats = pla_create(&pla_learner.stats)))
+    if ((trials.stats = pla_create(&learner->stats)))
         pla_put_format(&trials.stats->text, "%s\tupdates\tepochs\terrors\trows\n",
                        trials.folds ? "fold" : "seed");
     pla_parallel((trials.count - 1) / trials.per_job + 1, run_job, deliver, NULL);
-    if (trials.folds) {
-        if (isinf(trials.all.held_weight))
+    if (trials.held_scores) {
+        pla_write_held_out(learner, &trials.schema, trials.held_scores);
+    } else if (trials.folds) {
+        if (isinf(trials.all.total))
             pla_die("overflow: the weights of the rows add up to more than a double can hold");
-        pla_put_number(&pla_stdout.text, trials.all.held_errors / trials.all.held_weight);
+        pla_put_number(&pla_stdout.text, trials.all.errors / trials.all.total);
         pla_put_char(&pla_stdout.text, '\n');
     }
     pla_exit(trials.all.refused ? PLA_EXIT_NO : 0);

@@ -1,9 +1,8 @@
 /* How much each row counts: its own weight, times that of its class. */
 #include "learn/learner.h"
 
-void pla_parse_class_weights(void)
+void pla_parse_class_weights(struct pla_learner *learner)
 {
-    struct pla_learner *const learner = &pla_learner;
     struct pla_names items = {0};
     struct pla_text label = {0};
     if (learner->class_weight_list)
@@ -26,35 +25,41 @@ void pla_parse_class_weights(void)
     free(label.bytes);
 }
 
-void pla_check_class_weights(void)
+void pla_check_class_weights(const struct pla_learner *learner)
 {
-    const struct pla_names *const labels = &pla_learner.data.reader.schema.labels;
-    for (size_t k = 0; k < pla_learner.weighted_labels.count; k++)
-        if (pla_names_find(labels, pla_learner.weighted_labels.items[k], 0) == PLA_NONE)
+    const struct pla_names *const labels = &learner->data.reader.schema.labels;
+    for (size_t k = 0; k < learner->weighted_labels.count; k++)
+        if (pla_names_find(labels, learner->weighted_labels.items[k], 0) == PLA_NONE)
             pla_die("--class-weight: \"%s\" is not one of the labels (%s)",
-                    PLA_SHOW_STRING(pla_learner.weighted_labels.items[k]), PLA_SHOW_NAMES(labels));
+                    PLA_SHOW_STRING(learner->weighted_labels.items[k]), PLA_SHOW_NAMES(labels));
 }
 
 /* Returns each class's factor from --class-weight, for the caller to free. */
-static double *given_factors(void)
+static double *given_factors(const struct pla_learner *learner)
 {
-    const struct pla_names *const labels = &pla_learner.data.reader.schema.labels;
+    const struct pla_names *const labels = &learner->data.reader.schema.labels;
     double *const factors = pla_allocate(labels->count, sizeof *factors);
     for (size_t c = 0; c < labels->count; c++) {
-        const size_t k = pla_names_find(&pla_learner.weighted_labels, labels->items[c], 0);
-        factors[c] = k == PLA_NONE ? 1 : pla_learner.class_weights[k];
+        const size_t k = pla_names_find(&learner->weighted_labels, labels->items[c], 0);
+        factors[c] = k == PLA_NONE ? 1 : learner->class_weights[k];
     }
     return factors;
 }
 
-/* An empty class counts as one row, so that it can be divided by. */
-static uint64_t *class_sizes(const struct pla_examples *examples, size_t classes)
+/* An empty class counts as one row, so that it can be divided by. Sets the size of them all. */
+static double *class_sizes(const struct pla_examples *examples, const double *row_weights,
+                           size_t classes, double *total)
 {
-    uint64_t *const sizes = pla_allocate(classes, sizeof *sizes);
-    for (size_t k = 0; k < examples->count; k++)
-        sizes[examples->rows->classes[pla_listed(examples->subset, k)]]++;
-    for (size_t c = 0; c < classes; c++)
-        sizes[c] += !sizes[c];
+    double *const sizes = pla_allocate(classes, sizeof *sizes);
+    for (size_t k = 0; k < examples->count; k++) {
+        const size_t i = pla_listed(examples->subset, k);
+        sizes[examples->rows->classes[i]] += row_weights ? row_weights[i] : 1;
+    }
+    *total = 0;
+    for (size_t c = 0; c < classes; c++) {
+        *total += sizes[c];
+        sizes[c] += sizes[c] == 0;
+    }
     return sizes;
 }
 
@@ -70,15 +75,16 @@ static double *spread_over_rows(const struct pla_examples *examples, const doubl
     return weights;
 }
 
-struct pla_examples pla_choose_examples(const struct pla_matrix *rows, const double *row_weights,
+struct pla_examples pla_choose_examples(const struct pla_learner *learner,
+                                        const struct pla_matrix *rows, const double *row_weights,
                                         const uint32_t *folds, size_t held_out)
 {
-    const size_t classes = pla_learner.data.reader.schema.labels.count;
-    const bool has_weights = row_weights || pla_learner.weighted_labels.count;
+    const size_t classes = learner->data.reader.schema.labels.count;
+    const bool has_weights = row_weights || learner->weighted_labels.count;
     struct pla_examples examples = {rows, NULL, rows->count, NULL};
-    if (!has_weights && !folds && !pla_learner.balance)
+    if (!has_weights && !folds && !learner->balance)
         return examples;
-    double *const factors = given_factors();
+    double *const factors = given_factors(learner);
     if (has_weights || folds) {
         uint32_t *const subset = pla_allocate(rows->count, sizeof *subset);
         examples = (struct pla_examples){rows, subset, 0, NULL};
@@ -87,13 +93,13 @@ struct pla_examples pla_choose_examples(const struct pla_matrix *rows, const dou
                 (!row_weights || row_weights[i] > 0))
                 subset[examples.count++] = (uint32_t)i;
     }
-    if (pla_learner.balance) {
-        uint64_t *const sizes = class_sizes(&examples, classes);
+    if (learner->balance) {
+        double total, *const sizes = class_sizes(&examples, row_weights, classes, &total);
         for (size_t c = 0; c < classes; c++)
-            factors[c] *= (double)examples.count / (double)(classes * sizes[c]);
+            factors[c] *= total / ((double)classes * sizes[c]);
         free(sizes);
     }
-    if (has_weights || pla_learner.balance)
+    if (has_weights || learner->balance)
         examples.weights = spread_over_rows(&examples, factors, row_weights);
     free(factors);
     return examples;
@@ -117,29 +123,33 @@ static uint64_t common_divisor(uint64_t a, uint64_t b)
     return a;
 }
 
-/* Costs inverse to the classes' sizes. Their least common multiple keeps ties exact. */
-static void balance_costs(const struct pla_examples *examples, size_t classes, double *factors)
+/* Costs inverse to the classes' sizes. If those are whole, a common multiple keeps ties exact. */
+static void balance_costs(const struct pla_examples *examples, const double *row_weights,
+                          size_t classes, double *factors)
 {
-    uint64_t *const sizes = class_sizes(examples, classes), whole = 1;
+    double total, *const sizes = class_sizes(examples, row_weights, classes, &total);
     const uint64_t greatest = (UINT64_C(1) << 51) / classes;
+    uint64_t whole = 1;
     for (size_t c = 0; c < classes; c++) {
-        const uint64_t factor = sizes[c] / common_divisor(whole, sizes[c]);
+        const uint64_t size = (uint64_t)fmin(ceil(sizes[c]), (double)greatest),
+                       factor = size / common_divisor(whole, size);
         /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no size is 0. */
         whole = whole > greatest / factor ? greatest : whole * factor;
     }
     for (size_t c = 0; c < classes; c++)
-        factors[c] *= floor((double)whole / (double)sizes[c]);
+        factors[c] *= row_weights ? (double)whole / sizes[c] : floor((double)whole / sizes[c]);
     free(sizes);
 }
 
-double *pla_error_costs(const struct pla_examples *examples)
+double *pla_error_costs(const struct pla_learner *learner, const struct pla_examples *examples)
 {
     if (!examples->weights && !examples->subset)
         return NULL;
-    double *const factors = given_factors(), total = 0;
-    if (pla_learner.balance)
-        balance_costs(examples, pla_learner.data.reader.schema.labels.count, factors);
-    double *const costs = spread_over_rows(examples, factors, pla_learner.data.weights.values);
+    double *const factors = given_factors(learner), total = 0;
+    if (learner->balance)
+        balance_costs(examples, learner->data.weights.values,
+                      learner->data.reader.schema.labels.count, factors);
+    double *const costs = spread_over_rows(examples, factors, learner->data.weights.values);
     free(factors);
     for (size_t i = 0; i < examples->rows->count; i++)
         total += costs[i];

@@ -195,6 +195,21 @@ static bool solve(struct search *search)
     return false;
 }
 
+/* The least y * score of the listed rows, or 0 if rounding leaves any in doubt. */
+static double least_margin(const struct pla_matrix *rows, const uint32_t *list, size_t count,
+                           const double *weights)
+{
+    double margin = INFINITY;
+    for (size_t k = 0; k < count; k++) {
+        const size_t i = pla_listed(list, k);
+        const double own = pla_sign_at(rows, i) * pla_score_at(rows, i, weights);
+        if (!(own > 0) || !pla_is_clear(pla_row_at(rows, i), weights, 0))
+            return 0;
+        margin = fmin(margin, own);
+    }
+    return margin;
+}
+
 /* Takes the weights as the answer, if they provably separate the rows. */
 static void check_plane(struct search *search, bool optimal)
 {
@@ -207,14 +222,12 @@ static void check_plane(struct search *search, bool optimal)
     const double length = pla_normalise(search->weights, width);
     if (is_free)
         search->weights[search->free_bias] = bias_weight / length;
-    double margin = INFINITY, radius = 0;
+    const double margin = least_margin(search->rows, search->list, search->count, search->weights);
+    if (margin == 0)
+        return;
+    double radius = 0;
     for (size_t k = 0; k < search->count; k++) {
-        const size_t i = pla_listed(search->list, k);
-        const struct pla_row row = pla_row_at(search->rows, i);
-        const double own = margin_of(search, i);
-        if (!(own > 0) || !pla_is_clear(row, search->weights, 0))
-            return;
-        margin = fmin(margin, own);
+        const struct pla_row row = pla_row_at(search->rows, pla_listed(search->list, k));
         radius = fmax(radius, pla_length(row.values, row.size));
     }
     result->verdict = PLA_SEPARABLE;
@@ -324,7 +337,13 @@ static void look_among_hardest(struct pla_separation *result, const struct pla_e
     for (size_t k = 0; k < PLA_COUNT(hardest); k++)
         hardest[k] = sorted[k].item;
     free(sorted);
-    find_exactly(result, examples->rows, hardest, PLA_COUNT(hardest), PLA_NONE, budget);
+    /* A plane that separates these few says nothing about the other rows. */
+    struct pla_separation few;
+    find_exactly(&few, examples->rows, hardest, PLA_COUNT(hardest), PLA_NONE, budget);
+    if (few.verdict == PLA_INSEPARABLE)
+        *result = few;
+    else
+        pla_separation_free(&few);
 }
 
 /* Returns true if that settles the matter. */
@@ -359,18 +378,22 @@ static bool try_descent(struct pla_separation *result, const struct pla_examples
     return settled;
 }
 
-void pla_find_margin(struct pla_separation *result, const struct pla_matrix *rows,
-                     const uint32_t *list, size_t count, double budget)
+/*
+ * Every verdict leaves through here. However a plane was found, it must have its margin on all the
+ * rows that were asked about. Witnesses are some of those rows, and have been proved already.
+ */
+void pla_find_margin(struct pla_separation *result, const struct pla_examples *examples,
+                     size_t free_bias, double budget)
 {
-    if (!rows->sparse || rows->width < FEW || count < FEW ||
-        !try_descent(result, &(struct pla_examples){rows, list, count, NULL}, budget / 4))
-        find_exactly(result, rows, list, count, PLA_NONE, budget);
-}
-
-void pla_find_free_margin(struct pla_separation *result, const struct pla_matrix *rows, size_t bias,
-                          double budget)
-{
-    find_exactly(result, rows, NULL, rows->count, bias, budget);
+    const struct pla_matrix *const rows = examples->rows;
+    if (!rows->sparse || rows->width < FEW || examples->count < FEW || free_bias != PLA_NONE ||
+        !try_descent(result, examples, budget / 4))
+        find_exactly(result, rows, examples->subset, examples->count, free_bias, budget);
+    if (result->verdict == PLA_SEPARABLE &&
+        least_margin(rows, examples->subset, examples->count, result->weights) != result->margin) {
+        result->verdict = PLA_UNDECIDED;
+        result->widest = false;
+    }
 }
 
 void pla_separation_free(struct pla_separation *result)

@@ -24,14 +24,9 @@ struct pla_separation {
     bool within_rounding; /* they show it only if a column that nearly depends on others does so */
 };
 
-/* Of the listed rows, or with no list of the first `count`. */
-void pla_find_margin(struct pla_separation *result, const struct pla_matrix *rows,
-                     const uint32_t *list, size_t count, double budget);
-/*
- * The same for all the rows, with no cost on the weight of this column: the support vector machine.
- */
-void pla_find_free_margin(struct pla_separation *result, const struct pla_matrix *rows, size_t bias,
-                          double budget);
+/* The weight of the column `free_bias`, if any, costs nothing, as in a support vector machine. */
+void pla_find_margin(struct pla_separation *result, const struct pla_examples *examples,
+                     size_t free_bias, double budget);
 void pla_separation_free(struct pla_separation *result);
 
 /*

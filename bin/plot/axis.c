@@ -5,8 +5,21 @@
 
 void pla_axis_open(struct pla_axis *axis, const char *name)
 {
-    *axis =
-        (struct pla_axis){INFINITY, -INFINITY, axis->name ? axis->name : name, false, axis->log};
+    axis->name = axis->name ? axis->name : name;
+    if (!axis->is_fixed) {
+        axis->low = INFINITY;
+        axis->high = -INFINITY;
+    }
+}
+
+bool pla_axis_shows(const struct pla_axis *axis, double place)
+{
+    return isfinite(place) && (!axis->is_fixed || (place >= axis->low && place <= axis->high));
+}
+
+bool pla_figure_shows(const struct pla_figure *figure, struct pla_point at)
+{
+    return pla_axis_shows(&figure->x, at.x) && pla_axis_shows(&figure->y, at.y);
 }
 
 double pla_axis_place(const struct pla_axis *axis, double value)
@@ -16,6 +29,8 @@ double pla_axis_place(const struct pla_axis *axis, double value)
 
 void pla_axis_include(struct pla_axis *axis, double value)
 {
+    if (axis->is_fixed)
+        return;
     axis->low = PLA_MIN(axis->low, value);
     axis->high = PLA_MAX(axis->high, value);
 }
@@ -23,8 +38,9 @@ void pla_axis_include(struct pla_axis *axis, double value)
 bool pla_axis_pad(struct pla_axis *axis, double share)
 {
     const double size = fmax(fabs(axis->low), fabs(axis->high)), span = axis->high - axis->low;
-    const double padding =
-        span > 0 ? fmax(share * span, fmax(size * 1e-13, 1e-290)) : fmax(size / 10, 1);
+    const double padding = axis->is_fixed ? 0
+                           : span > 0     ? fmax(share * span, fmax(size * 1e-13, 1e-290))
+                                          : fmax(size / 10, 1);
     axis->low -= padding;
     axis->high += padding;
     return axis->high - axis->low < 1e300;
@@ -108,8 +124,10 @@ struct pla_ticks pla_ticks_of(const struct pla_axis *axis, double wanted)
     if (axis->high - axis->low > 0.8)
         return log_ticks(axis, wanted);
     /* Less than a decade has too few of those. */
-    struct pla_axis values = {pow(10, axis->low), pow(10, axis->high), axis->name, axis->whole,
-                              false};
+    struct pla_axis values = {.low = pow(10, axis->low),
+                              .high = pow(10, axis->high),
+                              .name = axis->name,
+                              .whole = axis->whole};
     struct pla_ticks ticks =
         pla_axis_pad(&values, 0) ? even_ticks(&values, 0.6 * wanted) : (struct pla_ticks){0};
     for (size_t k = 0; k < ticks.count; k++)

@@ -13,6 +13,7 @@ struct pla_axis {
     const char *name; /* NULL for an axis that means nothing, and has no ticks */
     bool whole;       /* ticks only at whole numbers */
     bool log;         /* places on it, such as low and high, are the values' logarithms */
+    bool is_fixed;    /* the user chose low and high, so the data cannot move them */
 };
 
 struct pla_figure {
@@ -29,10 +30,12 @@ struct pla_ticks {
     char texts[PLA_MOST_TICKS][32];
 };
 
-/* Empties it, and gives it this name unless the user has chosen one. */
+/* Empties it and gives it this name, but keeps any range and name that the user chose. */
 void pla_axis_open(struct pla_axis *axis, const char *name);
 /* Not finite for a value that a logarithmic axis cannot show. */
 double pla_axis_place(const struct pla_axis *axis, double value);
+bool pla_axis_shows(const struct pla_axis *axis, double place);
+bool pla_figure_shows(const struct pla_figure *figure, struct pla_point at);
 void pla_axis_include(struct pla_axis *axis, double value);
 /* Widens it by this share at each end, and to some width if it has none. False if too wide. */
 bool pla_axis_pad(struct pla_axis *axis, double share);

@@ -76,10 +76,11 @@ void pla_read_chart(struct pla_chart *chart, struct pla_reader *reader, const ch
 
 void pla_note_unshown(struct pla_chart *chart, size_t shown, size_t all)
 {
+    const bool is_fixed = chart->figure.x.is_fixed || chart->figure.y.is_fixed;
     if (!shown)
-        pla_die("--log needs values above 0, and there are none");
+        pla_die(is_fixed ? "no value lies within --xrange and --yrange"
+                         : "--log needs values above 0, and there are none");
     if (shown < all)
-        pla_put_format(&chart->figure.notes,
-                       "Off the scale: %zu of the %zu values, which are not above 0.\n",
-                       all - shown, all);
+        pla_put_format(&chart->figure.notes, "Off the scale: %zu of the %zu values%s.\n",
+                       all - shown, all, is_fixed ? "" : ", which are not above 0");
 }

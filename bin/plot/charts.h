@@ -28,7 +28,7 @@ static inline size_t pla_group_count(const struct pla_chart *chart)
 /* Reads up to `most` columns, and those named `against` and `by`, either of which may be NULL. */
 void pla_read_chart(struct pla_chart *chart, struct pla_reader *reader, const char *against,
                     const char *by, size_t most);
-/* Notes how many of the values a logarithmic axis cannot show, and exits if that is all. */
+/* Notes how many of the values the axes cannot show, and exits if that is all. */
 void pla_note_unshown(struct pla_chart *chart, size_t shown, size_t all);
 
 /* histogram.c and curves.c. Each returns false if the numbers span too wide a range to draw. */

@@ -14,7 +14,7 @@ struct curve {
     size_t count, colour;
     const char *name; /* NULL for one of a crowd, which is drawn faintly */
     bool is_mean;
-    double travel; /* how far it moves up and down in all, in heights of the picture */
+    double travel; /* how far it moves up and down in all, over its own height */
 };
 
 struct curves {
@@ -76,16 +76,22 @@ static bool add_point(struct curve *curve, struct pla_figure *figure, double x, 
     curve->points[curve->count++] = at;
     if (isfinite(at.y))
         pla_axis_include(&figure->y, at.y);
-    return isfinite(at.y);
+    return pla_figure_shows(figure, at);
 }
 
+/* A point far beyond a fixed axis is brought nearer, where it is still out of sight. */
 static void fit_to_axis(struct curve *curve, const struct pla_axis *y)
 {
+    const double far = y->is_fixed ? 100 * (y->high - y->low) : 0;
+    double least = INFINITY, greatest = -INFINITY;
     for (size_t k = 0; k < curve->count; k++) {
-        curve->points[k].y = fmax(curve->points[k].y, y->low);
-        if (k)
-            curve->travel += fabs(curve->points[k].y - curve->points[k - 1].y) / (y->high - y->low);
+        const double at = curve->points[k].y =
+            fmin(fmax(curve->points[k].y, y->low - far), y->high + far);
+        curve->travel += k ? fabs(at - curve->points[k - 1].y) : 0;
+        least = fmin(least, at);
+        greatest = fmax(greatest, at);
     }
+    curve->travel = least < greatest ? curve->travel / (greatest - least) : 0;
 }
 
 /* The mean at each x is that of the groups that have a value there. */
@@ -148,7 +154,7 @@ static void put_points(struct pla_svg *svg, const struct curve *curve, double st
 static void put_style(struct pla_text *text, const struct curves *curves, const struct curve *curve)
 {
     static const char *const dashes[] = {"none", "10 6", "1 6"};
-    const bool is_noisy = curve->travel > 15;
+    const bool is_noisy = curve->travel > 6 && !curve->is_mean;
     const double opacity = !curve->name ? fmax(0.08, fmin(0.5, 3 / sqrt((double)curves->count)))
                            : is_noisy   ? 0.55
                                         : 1;
@@ -201,12 +207,13 @@ static void put_svg_curves(struct pla_text *text, struct curves *curves)
     for (const struct curve *curve = curves->items; curve < end; curve++) {
         if (!curve->count)
             continue;
+        pla_put_format(text, "<g%s>", pla_svg_clip(&svg));
         put_style(text, curves, curve);
         put_points(&svg, curve,
                    curve->name ? PLA_AREA_WIDTH
                                : fmin(PLA_AREA_WIDTH,
                                       (double)MOST_STRIPS / fmin((double)kept, MOST_CURVES)));
-        pla_put_string(text, "</g>\n");
+        pla_put_string(text, "</g></g>\n");
     }
     pla_svg_end(&svg);
 }
@@ -258,20 +265,20 @@ bool pla_draw_curves(struct pla_text *text, struct pla_chart *chart)
         if (column != chart->against)
             add_column(&curves, column, colour++, chart->names.items[column], drawn == 1);
     pla_note_unshown(chart, curves.shown, drawn * chart->numbers.count);
-    if (pla_group_count(chart) > 1)
-        pla_put_format(&figure->notes,
-                       "The mean is over those of the %zu curves that have a value there.\n",
-                       pla_group_count(chart));
-    else if (curves.has_repeats)
-        pla_put_string(
-            &figure->notes,
-            "Rows that share an x are joined in their order; --by would give their mean.\n");
     if (!figure->y.log && figure->y.low > 0 && figure->y.low < figure->y.high / 2)
-        figure->y.low = 0;
+        pla_axis_include(&figure->y, 0);
     if (!pla_axis_pad(&figure->x, 0.02) || !pla_axis_pad(&figure->y, 0.04))
         return false;
     for (size_t k = 0; k < curves.count; k++)
         fit_to_axis(&curves.items[k], &figure->y);
+    if (pla_group_count(chart) > 1)
+        pla_put_format(&figure->notes,
+                       "The mean is over those of the %zu curves that have a value there.\n",
+                       pla_group_count(chart));
+    else if (curves.has_repeats && curves.items->travel > 1 + 1e-6)
+        pla_put_string(
+            &figure->notes,
+            "Rows that share an x are joined in their order; --by would give their mean.\n");
     if (chart->as_text)
         put_text_curves(text, &curves);
     else

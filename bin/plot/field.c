@@ -23,13 +23,13 @@ size_t pla_field_winner(const struct pla_field *field, struct pla_point at)
     if (field->grid) {
         const size_t column = (size_t)(at.x * (PLA_GRID_COLUMNS - 3) + 1.5),
                      row = (size_t)(at.y * (PLA_GRID_ROWS - 3) + 1.5);
-        return pla_winner(field->grid + (row * PLA_GRID_COLUMNS + column) * vectors,
-                          field->classes);
+        return pla_winner(field->grid + (row * PLA_GRID_COLUMNS + column) * vectors, field->classes,
+                          field->last_wins);
     }
     double *scores = pla_allocate(vectors, sizeof *scores);
     for (size_t v = 0; v < vectors; v++)
         scores[v] = height_at(field->slopes[v], at);
-    const size_t winner = pla_winner(scores, field->classes);
+    const size_t winner = pla_winner(scores, field->classes, field->last_wins);
     free(scores);
     return winner;
 }
@@ -54,7 +54,7 @@ bool pla_find_segment(struct pla_slope slope, struct pla_point ends[2])
     size_t found = 0;
     for (size_t k = 0; k < 4 && found < 2; k++) {
         const double from = height_at(slope, square[k]), to = height_at(slope, square[k + 1]);
-        if (PLA_IS_POSITIVE(from) != PLA_IS_POSITIVE(to))
+        if ((from > 0) != (to > 0))
             ends[found++] = crossing(square[k], from, square[k + 1], to);
     }
     return found == 2;
@@ -91,7 +91,7 @@ static void find_polygon(struct pla_region *region, const struct pla_field *fiel
             clip(region,
                  (struct pla_slope){own.x - slopes[other].x, own.y - slopes[other].y,
                                     own.offset - slopes[other].offset},
-                 class < other);
+                 (class < other) != field->last_wins);
 }
 
 /* Nodes on the grid's rim count as outside every region, so that each contour closes. */
@@ -145,8 +145,8 @@ static void find_contours(struct pla_region *region, const struct pla_field *fie
         for (size_t node = row * PLA_GRID_COLUMNS + 1; node + 1 < (row + 1) * PLA_GRID_COLUMNS;
              node++)
             contours->inside[node] =
-                pla_winner(field->grid + node * pla_vectors_for(field->classes), field->classes) ==
-                class;
+                pla_winner(field->grid + node * pla_vectors_for(field->classes), field->classes,
+                           field->last_wins) == class;
     for (size_t node = 0; node + 1 < PLA_GRID_NODES; node++)
         if (contours->inside[node] && !contours->inside[node + 1])
             follow_contour(region, contours, node, 0);

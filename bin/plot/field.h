@@ -17,6 +17,7 @@ struct pla_slope {
 
 struct pla_field {
     size_t classes;
+    bool last_wins;
     struct pla_slope *slopes; /* a line's score is slope.x * x + slope.y * y + offset; or else */
     double *grid;             /* each node's scores, row by row from the bottom */
 };

@@ -37,29 +37,51 @@ static void note_summary(struct pla_chart *chart, size_t group)
     free(sorted);
 }
 
-/* Bins have round edges, except that whole numbers in bins of one stand in the middle of theirs. */
-static bool choose_bins(struct bins *bins, const struct pla_axis *axis, size_t count, size_t wanted)
+/*
+ * Whole numbers lie a multiple of `unit` apart, which is otherwise 0. Each bin must then hold as
+ * many possible values as the next, or the bars would rise and fall for that reason alone.
+ */
+static bool choose_bins(struct bins *bins, const struct pla_axis *axis, double unit, size_t count,
+                        size_t wanted)
 {
     struct pla_axis wide = *axis;
     if (!pla_axis_pad(&wide, 0))
         return false;
-    if (wanted) {
-        const struct pla_axis *const span = axis->low < axis->high ? axis : &wide;
+    const struct pla_axis *const span = axis->low < axis->high ? axis : &wide;
+    const double size = span->high - span->low;
+    if (wanted && unit == 0) {
         bins->first = span->low;
-        bins->width = (span->high - span->low) / (double)wanted;
+        bins->width = size / (double)wanted;
         bins->count = wanted;
         return bins->width > 0;
     }
-    bins->width = pla_round_step((wide.high - wide.low) /
-                                 fmin(MOST_CHOSEN_BINS, 2 * sqrt((double)count) + 4));
-    if (axis->whole)
-        bins->width = fmax(bins->width, 1);
-    bins->first = axis->whole && bins->width == 1
-                      ? axis->low - 0.5
+    bins->width = wanted
+                      ? (size + unit) / (double)wanted
+                      : pla_round_step(size / fmin(MOST_CHOSEN_BINS, 2 * sqrt((double)count) + 4));
+    /* Counts often favour odd or even values, and bins of five would alternate between them. */
+    if (unit > 0 && !wanted && bins->width == 5)
+        bins->width = 4;
+    if (unit > 0)
+        bins->width = ceil(bins->width / unit) * unit;
+    /* A bin of one value has that in its middle. Other bins have round edges, unless counted out.
+     */
+    bins->first = wanted || bins->width == unit
+                      ? axis->low - unit / 2
                       : floor(axis->low / bins->width + 1e-9) * bins->width;
     bins->count = 1 + (size_t)fmax(0, fmin((axis->high - bins->first) / bins->width + 1e-9,
                                            PLA_MOST_BINS - 1));
     return true;
+}
+
+/* Euclid's greatest common divisor. */
+static double common_unit(double a, double b)
+{
+    while (b > 0) {
+        const double rest = fmod(a, b);
+        a = b;
+        b = rest;
+    }
+    return a;
 }
 
 static bool fill_bins(struct bins *bins, struct pla_chart *chart)
@@ -67,27 +89,30 @@ static bool fill_bins(struct bins *bins, struct pla_chart *chart)
     struct pla_axis *const axis = &chart->figure.x;
     const struct pla_matrix *const numbers = &chart->numbers;
     size_t shown = 0;
+    double unit = 0;
     axis->whole = !axis->log;
     for (size_t i = 0; i < numbers->count; i++) {
         const double value = pla_axis_place(axis, numbers->values[i]);
-        if (!isfinite(value))
+        if (!pla_axis_shows(axis, value))
             continue;
         pla_axis_include(axis, value);
         axis->whole &= value == floor(value);
+        if (axis->whole && unit != 1)
+            unit = common_unit(fabs(value - numbers->values[0]), unit);
         shown++;
     }
     pla_note_unshown(chart, shown, numbers->count);
-    if (!choose_bins(bins, axis, shown, chart->bins))
+    if (!choose_bins(bins, axis, axis->whole ? fmax(unit, 1) : 0, shown, chart->bins))
         return false;
     for (size_t i = 0; i < numbers->count; i++) {
         const double value = pla_axis_place(axis, numbers->values[i]);
         const double bin =
             fmin((value - bins->first) / bins->width + 1e-9, (double)bins->count - 1);
         bins->sizes[chart->groups ? chart->groups[i] : 0][(size_t)fmax(0, bin)] +=
-            isfinite(value) != 0;
+            pla_axis_shows(axis, value);
     }
-    axis->low = bins->first;
-    axis->high = bins->first + (double)bins->count * bins->width;
+    pla_axis_include(axis, bins->first);
+    pla_axis_include(axis, bins->first + (double)bins->count * bins->width);
     return pla_axis_pad(axis, bins->count < 3 ? 1 : 0.03);
 }
 
@@ -143,8 +168,9 @@ static void put_svg_bars(struct pla_text *text, const struct pla_chart *chart,
             if (size > 0)
                 pla_put_format(text,
                                "<rect class=\"bar\" x=\"%.2f\" y=\"%.2f\" width=\"%.2f\" "
-                               "height=\"%.2f\"><title>%.0f</title></rect>\n",
-                               top.x, foot.y - height, foot.x - top.x, height, size);
+                               "height=\"%.2f\"%s><title>%.0f</title></rect>\n",
+                               top.x, foot.y - height, foot.x - top.x, height, pla_svg_clip(&svg),
+                               size);
         }
         if (chart->groups)
             pla_put_format(text, "<path d=\"M%.0f %.0fh20v16h-20z\"/>\n", key.x - 10, key.y - 8);
@@ -168,8 +194,9 @@ bool pla_draw_histogram(struct pla_text *text, struct pla_chart *chart)
     double tallest = 0;
     for (size_t group = 0; group < pla_group_count(chart); group++)
         tallest = fmax(tallest, pla_greatest(bins.sizes[group], bins.count));
-    figure->y.low = pla_axis_place(&figure->y, figure->y.log ? 0.5 : 0);
-    figure->y.high = pla_axis_place(&figure->y, tallest * (figure->y.log ? 1.5 : 1.05));
+    pla_axis_include(&figure->y, pla_axis_place(&figure->y, figure->y.log ? 0.5 : 0));
+    pla_axis_include(&figure->y,
+                     pla_axis_place(&figure->y, tallest * (figure->y.log ? 1.5 : 1.05)));
     for (size_t group = 0; group < pla_group_count(chart); group++)
         note_summary(chart, group);
     (chart->as_text ? put_text_bars : put_svg_bars)(text, chart, &bins);

@@ -7,7 +7,7 @@
 
 /* These keep a picture under 2 MB. */
 enum { MOST_DOTS = 8000, MOST_MOVING_DOTS = 1000, MOST_FRAMES = 101, MOST_CURVED_FRAMES = 31 };
-enum { DOTS_FOR_RARE_CLASS = 50 };
+enum { DOTS_FOR_RARE_CLASS = 50, MOST_NEAREST = 50 };
 
 static size_t classes_of(const struct pla_scene *scene)
 {
@@ -17,6 +17,7 @@ static size_t classes_of(const struct pla_scene *scene)
 static void open_field(const struct pla_scene *scene, struct pla_field *field)
 {
     field->classes = classes_of(scene);
+    field->last_wins = scene->models->schema.last_wins;
     if (scene->curved)
         field->grid = pla_allocate(PLA_GRID_NODES * scene->models->vectors, sizeof *field->grid);
     else
@@ -39,6 +40,7 @@ static bool has_changed(const struct pla_models *models, size_t model)
 
 static void add_to_scored(struct pla_scene *scene, struct pla_frame *frame)
 {
+    frame->least_score = INFINITY;
     frame->slot = scene->scored_count++;
     scene->scored[frame->slot] = (uint32_t)frame->model;
     open_field(scene, &frame->now);
@@ -95,6 +97,13 @@ static struct pla_dot dot_of(const struct pla_scene *scene, size_t i)
     return dot;
 }
 
+static bool is_in_view(const struct pla_scene *scene, size_t i)
+{
+    const struct pla_figure *const figure = &scene->figure;
+    return (!figure->x.is_fixed && !figure->y.is_fixed) ||
+           pla_figure_shows(figure, dot_of(scene, i).at);
+}
+
 /*
  * An even sample of each class, by Knuth's selection sampling, in which a rare class still shows.
  */
@@ -105,22 +114,28 @@ static void choose_dots(struct pla_scene *scene)
     const size_t least = PLA_MIN(DOTS_FOR_RARE_CLASS, most / 4 / classes + 1);
     size_t *left = pla_allocate(2 * classes, sizeof *left), *const wanted = left + classes,
            total = 0;
-    for (size_t i = 0; i < count; i++)
-        left[scene->rows->classes[i]]++;
-    for (size_t c = 0; c < classes && count; c++)
-        total += wanted[c] = PLA_MIN(left[c], PLA_MAX(least, left[c] * most / count));
+    size_t in_view = 0;
+    for (size_t i = 0; i < count; i++) {
+        in_view += is_in_view(scene, i);
+        left[scene->rows->classes[i]] += is_in_view(scene, i);
+    }
+    for (size_t c = 0; c < classes && in_view; c++)
+        total += wanted[c] = PLA_MIN(left[c], PLA_MAX(least, left[c] * most / in_view));
     scene->dots = pla_allocate(total, sizeof *scene->dots);
     struct pla_random random = {0};
     for (size_t i = 0; i < count; i++) {
         const size_t c = scene->rows->classes[i];
-        if (pla_random_below(&random, left[c]--) < wanted[c]) {
+        if (is_in_view(scene, i) && pla_random_below(&random, left[c]--) < wanted[c]) {
             wanted[c]--;
             scene->dots[scene->dot_count++] = dot_of(scene, i);
         }
     }
-    if (total < count)
+    if (in_view < count)
+        pla_put_format(&scene->figure.notes, "Off the scale: %zu of the %zu rows.\n",
+                       count - in_view, count);
+    if (total < in_view)
         pla_put_format(&scene->figure.notes, "Thinned: a sample of %zu of the %zu rows is shown.\n",
-                       total, count);
+                       total, in_view);
     for (size_t k = 0; k < scene->frame_count; k++) {
         scene->frames[k].wrong = pla_allocate(total, sizeof(bool));
         scene->frames[k].corrected = dot_of(scene, scene->frames[k].corrected.row);
@@ -165,7 +180,7 @@ static void name_axes(struct pla_scene *scene)
 
 static void stretch(struct pla_axis *axis, double factor)
 {
-    const double extra = (axis->high - axis->low) * (factor - 1) / 2;
+    const double extra = axis->is_fixed ? 0 : (axis->high - axis->low) * (factor - 1) / 2;
     axis->low -= extra;
     axis->high += extra;
 }
@@ -268,7 +283,12 @@ void pla_take_scores(struct pla_scene *scene, size_t i, const double *scores)
                        vectors * sizeof *own);
             continue;
         }
-        const bool wrong = pla_winner(own, classes_of(scene)) != scene->rows->classes[i];
+        const size_t truth = scene->rows->classes[i];
+        /* To PLA a row on the line is a mistake, unless its trace gives another rule. */
+        const bool wrong = scene->models->traced && !scene->models->schema.states_zero
+                               ? pla_margin_of(own, classes_of(scene), truth).size <= 0
+                               : pla_winner(own, classes_of(scene), frame->now.last_wins) != truth;
+        frame->least_score = PLA_MIN(frame->least_score, fabs(*own));
         frame->errors += wrong;
         frame->is_still_wrong |= wrong && i == frame->corrected.row;
         if (drawn && frame->wrong)
@@ -294,6 +314,28 @@ static bool is_along_row(const struct pla_scene *scene, const struct pla_weights
     return along >= (1 - 1e-6) * pla_length(row.values, row.size);
 }
 
+/* A margin is found only to a millionth, so rows are among the nearest within that. */
+static void find_band(const struct pla_scene *scene, struct pla_frame *frame,
+                      const struct pla_weights *weights)
+{
+    const struct pla_slope slope = frame->now.slopes[0];
+    const double least = frame->least_score;
+    const struct pla_slope sides[] = {{-slope.x, -slope.y, -slope.offset - least},
+                                      {0, 0, 0},
+                                      {slope.x, slope.y, slope.offset - least}};
+    frame->band =
+        (struct pla_field){.classes = 3, .slopes = pla_duplicate(sides, 3, sizeof *sides)};
+    frame->nearest = pla_allocate(MOST_NEAREST, sizeof *frame->nearest);
+    for (size_t i = 0; i < scene->rows->count && frame->nearest_count < MOST_NEAREST; i++) {
+        const struct pla_row row = pla_row_at(scene->rows, i);
+        double score = 0;
+        for (size_t k = 0; k < row.size; k++)
+            score += row.values[k] * pla_weight_of(weights, frame->slot, pla_column_at(row, k));
+        if (fabs(score) <= least * (1 + 1e-6) && is_in_view(scene, i))
+            frame->nearest[frame->nearest_count++] = dot_of(scene, i);
+    }
+}
+
 static bool score_directly(struct pla_scene *scene, const struct pla_weights *weights)
 {
     struct pla_scorer scorer;
@@ -307,6 +349,8 @@ static bool score_directly(struct pla_scene *scene, const struct pla_weights *we
     for (struct pla_frame *frame = scene->others; frame < scene->frames + scene->frame_count;
          frame++) {
         find_slopes(scene, &frame->now, weights, frame->slot);
+        if (scene->with_margin && frame >= scene->frames)
+            find_band(scene, frame, weights);
         if (frame->is_update)
             find_slopes(scene, &frame->before, weights, frame->slot - 1);
         scene->marks_rows &= !frame->is_kept || is_along_row(scene, weights, frame);

@@ -29,6 +29,11 @@ struct pla_frame {
     struct pla_vector old_w, new_w;
     bool *wrong; /* for each dot */
     size_t errors;
+
+    double least_score;      /* in size, of any row */
+    struct pla_field band;   /* for --margin: class 1 is where scores are smaller than that */
+    struct pla_dot *nearest; /* the rows that have that score */
+    size_t nearest_count;
 };
 
 struct pla_scene {
@@ -39,7 +44,7 @@ struct pla_scene {
     const struct pla_models *models; /* NULL if there are none */
     size_t model_count;              /* of the last -w; one from each earlier -w follows them */
     const struct pla_names *model_paths;
-    bool as_vectors;
+    bool as_vectors, with_margin;
     bool curved; /* their rows are these after a user's filters */
 
     bool marks_rows;      /* each update is along the row that it names, as far as can be seen */

@@ -11,6 +11,8 @@ enum { MOST_IN_LEGEND = 11, ARROW_LENGTH = 75, SIDE_BY_SIDE = 10, FRAMES_HELD_AT
 #define NEW_LINE "stroke=\"" PLA_INK "\" stroke-width=\"2.2\""
 #define OLD_LINE "stroke=\"" FAINT "\" stroke-width=\"1.8\" stroke-dasharray=\"7 5\""
 
+#define BAND                                                                                       \
+    "fill=\"#777777\" fill-opacity=\"0.18\" stroke=\"" PLA_INK "\" stroke-dasharray=\"3 4\""
 #define STEP_COLOUR "#9400d3"
 
 static const char *const other_lines[PLA_MOST_BOUNDARIES - 1] = {
@@ -184,6 +186,24 @@ static void put_halo(struct painter *painter, struct pla_point pixel, double rad
         pixel.x, pixel.y, radius);
 }
 
+static void put_box(struct painter *painter, struct pla_point pixel, double radius)
+{
+    pla_put_format(painter->text,
+                   "<rect class=\"nearest\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" "
+                   "fill=\"none\" "
+                   "stroke=\"" STEP_COLOUR "\" stroke-width=\"2.2\"/>\n",
+                   pixel.x - radius, pixel.y - radius, 2 * radius, 2 * radius);
+}
+
+static void put_band(struct painter *painter, const struct pla_frame *frame)
+{
+    if (begin_region(painter, &frame->band, 1))
+        pla_put_string(painter->text, "class=\"margin\" " BAND " clip-path=\"url(#area)\"/>\n");
+    for (size_t k = 0; k < frame->nearest_count; k++)
+        put_box(painter, pla_pixel_of(&painter->scene->figure, frame->nearest[k].at),
+                1.5 * painter->radius + 3);
+}
+
 static void put_lone_shape(struct painter *painter, size_t class, struct pla_point pixel)
 {
     pla_put_format(painter->text, "<g fill=\"%s\">", pla_colour_of(class));
@@ -222,7 +242,10 @@ static void put_overlay(struct painter *painter, const struct pla_frame *frame)
         pla_svg_second_caption(&painter->svg, pla_text_span(&caption));
     }
     free(caption.bytes);
-    pla_put_string(painter->text, "<g fill=\"none\" stroke-linejoin=\"round\">\n");
+    pla_put_format(painter->text, "<g fill=\"none\" stroke-linejoin=\"round\"%s>\n",
+                   pla_svg_clip(&painter->svg));
+    if (frame->nearest)
+        put_band(painter, frame);
     if (frame->is_update)
         put_boundary(painter, &frame->before, "old-boundary", OLD_LINE);
     put_boundary(painter, &frame->now, "boundary", NEW_LINE);
@@ -294,6 +317,12 @@ static void put_legend(struct painter *painter)
                  : has_update       ? "new boundary"
                                     : "boundary",
                  NEW_LINE);
+    if (scene->with_margin) {
+        const struct pla_point swatch = pla_svg_legend(&painter->svg, "margin");
+        pla_put_format(painter->text, "<path d=\"M%.0f %.0fh24v14h-24z\" " BAND "/>\n",
+                       swatch.x - 12, swatch.y - 7);
+        put_box(painter, pla_svg_legend(&painter->svg, "nearest rows"), 8);
+    }
     if (has_update)
         put_line_key(painter, "old boundary", OLD_LINE);
     if (has_update && scene->marks_rows) {

@@ -4,7 +4,15 @@
 #include "plot/scene.h"
 #include "plot/screen.h"
 
-enum { BOUNDARY = '*', OLD_BOUNDARY = '.', WRONG = '!', CORRECTED = '?', MOST_IN_LEGEND = 29 };
+enum {
+    BOUNDARY = '*',
+    OLD_BOUNDARY = '.',
+    WRONG = '!',
+    CORRECTED = '?',
+    BAND = '-',
+    NEAREST = '^',
+    MOST_IN_LEGEND = 29
+};
 
 static const char other_boundaries[PLA_MOST_BOUNDARIES] = ":~='";
 
@@ -38,6 +46,10 @@ static void put_legend(struct pla_text *legend, const struct pla_scene *scene,
         pla_put_text_key(legend, other_boundaries[k], pla_model_name(scene, k));
     pla_put_text_key(legend, BOUNDARY,
                      scene->other_count ? pla_model_name(scene, scene->other_count) : "boundary");
+    if (frame->nearest) {
+        pla_put_text_key(legend, BAND, "margin");
+        pla_put_text_key(legend, NEAREST, "nearest rows");
+    }
     if (frame->is_update && scene->marks_rows)
         pla_put_format(legend, "%c row %s   ", CORRECTED, frame->is_kept ? "corrected" : "picked");
     if (frame->is_update)
@@ -54,6 +66,8 @@ void pla_draw_scene_as_text(struct pla_text *text, const struct pla_scene *scene
     struct pla_text legend = {0};
     for (size_t k = 0; k < scene->other_count; k++)
         mark_boundary(&screen, &scene->others[k].now, other_boundaries[k]);
+    if (frame && frame->nearest)
+        mark_boundary(&screen, &frame->band, BAND);
     if (frame && frame->is_update)
         mark_boundary(&screen, &frame->before, OLD_BOUNDARY);
     if (frame)
@@ -63,6 +77,8 @@ void pla_draw_scene_as_text(struct pla_text *text, const struct pla_scene *scene
         if (*cell != WRONG)
             *cell = (char)(frame && frame->wrong[k] ? WRONG : pla_symbol_of(scene->dots[k].class));
     }
+    for (size_t k = 0; frame && k < frame->nearest_count; k++)
+        *pla_screen_at(&screen, &scene->figure, frame->nearest[k].at) = NEAREST;
     if (frame && frame->is_update && scene->marks_rows)
         *pla_screen_at(&screen, &scene->figure, frame->corrected.at) = CORRECTED;
     put_legend(&legend, scene, frame);

@@ -12,6 +12,8 @@ size_t pla_cell_along(const struct pla_axis *axis, double value, size_t count)
 char *pla_screen_at(struct pla_screen *screen, const struct pla_figure *figure,
                     struct pla_point point)
 {
+    if (!pla_figure_shows(figure, point))
+        return &screen->outside;
     return &screen->cells[pla_cell_along(&figure->y, point.y, PLA_SCREEN_ROWS)]
                          [pla_cell_along(&figure->x, point.x, PLA_SCREEN_COLUMNS)];
 }

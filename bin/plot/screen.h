@@ -10,6 +10,7 @@
 /* Row 0 is at the bottom. A cell left 0 is blank. */
 struct pla_screen {
     char cells[PLA_SCREEN_ROWS][PLA_SCREEN_COLUMNS];
+    char outside; /* takes what is drawn beyond the axes */
 };
 
 /* Which of `count` cells along the axis holds the value. */

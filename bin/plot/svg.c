@@ -30,11 +30,13 @@ struct pla_point pla_pixel_of(const struct pla_figure *figure, struct pla_point 
                                            pla_axis_share(&figure->y, point.y)});
 }
 
-/* Okabe and Ito's colours for colour-blind readers. With six shapes, 42 classes all differ. */
+/* Okabe and Ito's colours, then Tol's, for colour-blind readers. With the shapes, 66 classes
+ * differ. */
 const char *pla_colour_of(size_t class)
 {
     static const char *const colours[PLA_COLOURS] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                                     "#e69f00", "#56b4e9", "#000000"};
+                                                     "#e69f00", "#56b4e9", "#882255", "#999933",
+                                                     "#332288", "#888888", "#000000"};
     return colours[class % PLA_COUNT(colours)];
 }
 
@@ -79,6 +81,22 @@ static size_t columns_of(struct pla_span glyph)
     return glyph.size > 2 ? 2 : 1;
 }
 
+static size_t columns_in(struct pla_span words)
+{
+    size_t columns = 0;
+    while (words.size)
+        columns += columns_of(pla_take_glyph(&words));
+    return columns;
+}
+
+/* What is left of the words after about so many columns. */
+static struct pla_span after_columns(struct pla_span words, size_t count)
+{
+    for (size_t columns = 0; words.size && columns < count;)
+        columns += columns_of(pla_take_glyph(&words));
+    return words;
+}
+
 /* Any bytes as character data, with an ellipsis after `most` columns. */
 static void put_words(struct pla_text *text, struct pla_span words, size_t most)
 {
@@ -111,9 +129,7 @@ static void put_line(struct pla_svg *svg, double y, const char *attribute, struc
 {
     enum { SMALLEST = 13 };
     const double room = (WIDTH - PLA_AREA_LEFT - 4) / letter_width;
-    size_t columns = 0;
-    for (struct pla_span rest = words; rest.size;)
-        columns += columns_of(pla_take_glyph(&rest));
+    const size_t columns = columns_in(words);
     char attributes[64];
     snprintf(attributes, sizeof attributes, " %s font-size=\"%.0f\"", attribute,
              fmax(SMALLEST, fmin(size, floor(room / (double)columns))));
@@ -130,11 +146,29 @@ void pla_svg_second_caption(struct pla_svg *svg, struct pla_span words)
     put_line(svg, NOTES_TOP, "class=\"caption\"", words, 20, LETTER_WIDTH);
 }
 
+/* A long label gets smaller letters, then two lines, and then loses its middle and not its end. */
 struct pla_point pla_svg_legend(struct pla_svg *svg, const char *words)
 {
-    const struct pla_point symbol = {RIGHT + 26, PLA_AREA_TOP + 12 + 25 * svg->legend_lines++};
-    put_text(svg, symbol.x + 20, symbol.y + 6, "", pla_span_of(words), 19);
+    enum { USUAL = 17, SMALL = 26 };
+    const struct pla_point symbol = {RIGHT + 26, PLA_AREA_TOP + 12 + svg->legend_height};
+    const struct pla_span label = pla_span_of(words);
+    const size_t columns = columns_in(label);
+    svg->legend_height += columns <= SMALL ? 25 : 29;
+    if (columns <= SMALL) {
+        put_text(svg, symbol.x + 20, symbol.y + 6, columns > USUAL ? " font-size=\"13\"" : "",
+                 label, SMALL + 1);
+        return symbol;
+    }
+    const struct pla_span end = after_columns(label, PLA_MAX(SMALL, columns - SMALL));
+    put_text(svg, symbol.x + 20, symbol.y - 1, " font-size=\"12\"",
+             (struct pla_span){label.bytes, label.size - end.size}, SMALL + 2);
+    put_text(svg, symbol.x + 20, symbol.y + 10, " font-size=\"12\"", end, SMALL + 2);
     return symbol;
+}
+
+const char *pla_svg_clip(const struct pla_svg *svg)
+{
+    return svg->figure->x.is_fixed || svg->figure->y.is_fixed ? " clip-path=\"url(#area)\"" : "";
 }
 
 static struct pla_ticks x_ticks(const struct pla_figure *figure)

@@ -15,7 +15,7 @@
 struct pla_svg {
     struct pla_text *text;
     const struct pla_figure *figure;
-    int legend_lines;
+    int legend_height;
 };
 
 /* From shares of the two axes. */
@@ -23,13 +23,16 @@ struct pla_point pla_pixel_at(struct pla_point share);
 struct pla_point pla_pixel_of(const struct pla_figure *figure, struct pla_point point);
 
 /* The last is black. */
-enum { PLA_COLOURS = 7 };
+enum { PLA_COLOURS = 11 };
 const char *pla_colour_of(size_t class);
 
 /* The root element, the title and the grid. */
 void pla_svg_begin(struct pla_svg *svg);
 /* The axes and the notes, over what has been drawn. */
 void pla_svg_end(struct pla_svg *svg);
+
+/* The attribute that keeps a group within axes that the user fixed, or else "". */
+const char *pla_svg_clip(const struct pla_svg *svg);
 
 /* A line above the plotting area. */
 void pla_svg_caption(struct pla_svg *svg, struct pla_span words);

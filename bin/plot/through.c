@@ -99,7 +99,7 @@ void pla_score_through(struct pla_scene *scene, const char *command, const char 
     const pid_t shell = fork_upstream();
     if (shell == 0) {
         /* The tools then write no files, so a scaling cannot be replaced by one of the grid. */
-        setenv("PLA_READ_ONLY", "1", 1);
+        setenv("PLA_READ_ONLY", "a filter in --through", 1);
         signal(SIGPIPE, SIG_DFL);
         execl("/bin/sh", "sh", "-c", command, (char *)NULL);
         _exit(127);

@@ -262,6 +262,7 @@ static void open_batch(const struct pla_pocket *pocket, struct pla_batch *batch)
 {
     struct pla_weights slots =
         pla_interleaved(pocket->batch_size * pocket->best.vectors, pocket->best.sparse);
+    slots.last_wins = pocket->best.last_wins;
     pla_widen(&slots, pocket->trainer->width);
     pla_scorer_open(&batch->scorer, slots, pocket->trainer->classes);
     batch->totals = pla_allocate_aligned(PLA_BATCH_SIZE, sizeof *batch->totals);
@@ -286,7 +287,7 @@ void pla_pocket_open(struct pla_pocket *pocket, struct pla_trainer *trainer, enu
     if (accept != PLA_ACCEPT_ANY)
         pocket->accepted = pla_interleaved_copy(&trainer->weights, trainer->width);
     if (rows->sparse && trainer->classes == 2 &&
-        pla_running_open(&pocket->running, pocket->judged, trainer->weights.values))
+        pla_running_open(&pocket->running, pocket->judged, &trainer->weights))
         return;
     size_batches(pocket, is_prompt || accept != PLA_ACCEPT_ANY);
     for (size_t b = 0; b < pocket->batch_count; b++)

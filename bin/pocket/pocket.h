@@ -75,12 +75,12 @@ struct pla_running_scores {
     uint32_t *close;                /* room to list rows */
     double additions, total_change; /* since the scores were last worked out */
     size_t close_calls;             /* likewise */
-    bool has_whole_values, is_whole;
+    bool has_whole_values, is_whole, last_wins;
 };
 
 /* Returns false if this way would be slow. It must be closed either way. */
 bool pla_running_open(struct pla_running_scores *running, struct pla_examples judged,
-                      const double *weights);
+                      const struct pla_weights *weights);
 /* Call when the weights have changed in the columns of this row. */
 void pla_running_follow(struct pla_running_scores *running, struct pla_row row,
                         const double *weights);

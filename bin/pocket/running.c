@@ -68,7 +68,7 @@ static void refresh(struct pla_running_scores *running, const double *weights)
 }
 
 bool pla_running_open(struct pla_running_scores *running, struct pla_examples judged,
-                      const double *weights)
+                      const struct pla_weights *weights)
 {
     const struct pla_matrix *const rows = judged.rows;
     const size_t size = pla_matrix_size(rows), padded = pla_padded(rows->count);
@@ -76,7 +76,8 @@ bool pla_running_open(struct pla_running_scores *running, struct pla_examples ju
     *running = (struct pla_running_scores){.judged = judged,
                                            .bias = pla_bias_column(moments, rows->width),
                                            .greatest = pla_greatest(rows->values, size),
-                                           .has_whole_values = true};
+                                           .has_whole_values = true,
+                                           .last_wins = weights->last_wins};
     running->bias_value = running->bias == PLA_NONE ? 0 : moments[running->bias].least;
     free(moments);
     for (const double *value = rows->values; value < rows->values + size; value++) {
@@ -95,7 +96,7 @@ bool pla_running_open(struct pla_running_scores *running, struct pla_examples ju
         running->costs[i] = pla_sign_at(rows, i) * (judged.weights ? judged.weights[i] : 1);
         running->positive_cost += fmax(running->costs[i], 0);
     }
-    refresh(running, weights);
+    refresh(running, weights->values);
     return true;
 }
 
@@ -130,7 +131,7 @@ double pla_running_errors(struct pla_running_scores *running, size_t *bad_row)
     for (size_t k = 0; k < close && running->close[k] < rows->count; k++) {
         const size_t i = running->close[k];
         const double score = pla_score_at(rows, i, running->weights);
-        errors -= PLA_IS_POSITIVE(score) ? running->costs[i] : 0;
+        errors -= PLA_IS_POSITIVE(score, running->last_wins) ? running->costs[i] : 0;
         *bad_row = isfinite(score) ? *bad_row : PLA_MIN(*bad_row, i);
     }
     return errors;

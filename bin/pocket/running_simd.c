@@ -9,6 +9,7 @@ size_t NAMED(pla_count_by_sign)(const struct pla_running_scores *running, double
                         *const costs = running->costs;
     const size_t count = running->judged.rows->count;
     doubles totals[PLA_LANES / LANES] = {0};
+    const bool last_wins = running->last_wins;
     size_t close = 0;
     for (size_t first = 0; first < count; first += PLA_LANES) {
         unsigned clear = 0;
@@ -17,8 +18,8 @@ size_t NAMED(pla_count_by_sign)(const struct pla_running_scores *running, double
             const size_t i = first + k * LANES;
             const doubles score = load(scores + i) + offset;
             const words is_clear = (words)(magnitude(score) >= rounding * load(sizes + i));
-            totals[k] +=
-                (doubles)((words)PLA_IS_POSITIVE(score) & is_clear & (words)load(costs + i));
+            totals[k] += (doubles)((words)PLA_IS_POSITIVE(score, last_wins) & is_clear &
+                                   (words)load(costs + i));
             clear |= lane_bits(is_clear) << k * LANES;
         }
         for (unsigned left = clear ^ ((1U << PLA_LANES) - 1); left; left &= left - 1)

@@ -26,10 +26,12 @@ static void centre_plane(struct pla_search *search)
         const struct pla_row row = pla_row_at(rows, i);
         const double score = pla_score(row, search->best);
         right[count] = (uint32_t)i;
-        count += pla_winner(&score, 2) == rows->classes[i] && pla_squared_length(row) > 0;
+        count += pla_winner(&score, 2, search->last_wins) == rows->classes[i] &&
+                 pla_squared_length(row) > 0;
     }
     struct pla_separation found;
-    pla_find_margin(&found, &search->whitened, right, count, MARGIN_BUDGET);
+    pla_find_margin(&found, &(struct pla_examples){&search->whitened, right, count, NULL}, PLA_NONE,
+                    MARGIN_BUDGET);
     offer_widest(search, &found);
     pla_separation_free(&found);
     free(right);
@@ -38,11 +40,13 @@ static void centre_plane(struct pla_search *search)
 static void try_to_separate(struct pla_search *search)
 {
     struct pla_separation found;
-    pla_find_margin(&found, search->rows, NULL, search->rows->count, MARGIN_BUDGET);
+    pla_find_margin(&found, &(struct pla_examples){search->rows, NULL, search->rows->count, NULL},
+                    PLA_NONE, MARGIN_BUDGET);
     if (found.verdict == PLA_SEPARABLE)
         pla_offer(search, found.weights);
     /* Without a bias, negative rows on the plane can be right where no strict separation is. */
-    if (found.verdict == PLA_INSEPARABLE && search->standardiser.bias != PLA_NONE) {
+    if (found.verdict == PLA_INSEPARABLE && !found.within_rounding &&
+        search->standardiser.bias != PLA_NONE) {
         double cheapest = INFINITY;
         for (size_t k = 0; k < found.witness_count; k++)
             cheapest = fmin(cheapest, pla_cost_at(search, found.witnesses[k]));
@@ -52,15 +56,15 @@ static void try_to_separate(struct pla_search *search)
 }
 
 static bool refine(const struct pla_matrix *rows, const double *costs, uint64_t seed,
-                   double *weights)
+                   const struct pla_weights *weights)
 {
     struct pla_search search;
     pla_search_open(&search, rows, costs);
     search.random = pla_random_stream(seed, PLA_FOR_REFINING, 0);
-    search.best = weights;
-    const struct pla_weights start = pla_weights_at(weights, 1);
+    search.best = weights->values;
+    search.last_wins = weights->last_wins;
     search.errors =
-        pla_errors_of(&start, 2, &(struct pla_examples){rows, NULL, rows->count, costs});
+        pla_errors_of(weights, 2, &(struct pla_examples){rows, NULL, rows->count, costs});
     if (search.errors > 0 && !pla_try_every_line(&search)) {
         try_to_separate(&search);
         pla_anneal(&search);
@@ -72,7 +76,8 @@ static bool refine(const struct pla_matrix *rows, const double *costs, uint64_t 
 }
 
 /* The search looks at every row that it has, so it gets a copy of any subset. */
-bool pla_refine(const struct pla_examples *examples, uint64_t seed, double *weights)
+bool pla_refine(const struct pla_examples *examples, uint64_t seed,
+                const struct pla_weights *weights)
 {
     if (!examples->subset)
         return refine(examples->rows, examples->weights, seed, weights);

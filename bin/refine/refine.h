@@ -8,7 +8,8 @@
  * Replaces the weights with some that make no more errors on the examples, whose weights are the
  * costs of those errors, in whole numbers. Returns true if none can make fewer.
  */
-bool pla_refine(const struct pla_examples *examples, uint64_t seed, double *weights);
+bool pla_refine(const struct pla_examples *examples, uint64_t seed,
+                const struct pla_weights *weights);
 
 /* What the parts of the search share: the problem, an easier form of it, and the best so far. */
 struct pla_search {
@@ -19,6 +20,7 @@ struct pla_search {
 
     double *best; /* weights for the original columns */
     double errors;
+    bool last_wins;
     double floor; /* no weights make fewer errors */
 
     /*

@@ -42,8 +42,8 @@ void pla_search_open(struct pla_search *search, const struct pla_matrix *rows, c
                                   .values = pla_allocate(pla_matrix_size(rows), sizeof(double)),
                                   .scratch = pla_allocate(pla_padded(width), sizeof(double))};
     search->whitened.values = search->values;
-    pla_standardiser_open(&search->standardiser, rows);
-    pla_standardise(&search->standardiser, rows, search->values);
+    pla_standardiser_open(&search->standardiser, rows, NULL);
+    pla_standardise(&search->standardiser, rows, search->values, NULL);
     if (rows->sparse || width > WIDEST_MIXED ||
         (double)(rows->count * width * width) > MOST_MIXING_WORK)
         return;
@@ -65,7 +65,8 @@ void pla_search_close(struct pla_search *search)
 bool pla_offer(struct pla_search *search, double *weights)
 {
     const struct pla_matrix *const rows = search->rows;
-    const struct pla_weights model = pla_weights_at(weights, 1);
+    struct pla_weights model = pla_weights_at(weights, 1);
+    model.last_wins = search->last_wins;
     const double errors =
         pla_errors_of(&model, 2, &(struct pla_examples){rows, NULL, rows->count, search->costs});
     if (errors > search->errors)

@@ -19,7 +19,7 @@ void pla_fit_scaling(struct pla_scaling *scaling, enum pla_method method,
         const struct pla_scale fitted = scaling->scales[j] =
             pla_fit_scale(&columns[j], method, !reader->schema.sparse);
         if (!isfinite(fitted.centre) || !isfinite(fitted.scale) ||
-            (method == PLA_STANDARD && fitted.scale < 1e-150 && !pla_is_constant(&columns[j])))
+            (method == PLA_STANDARD && fitted.scale < 1e-150 && pla_has_spread(&columns[j])))
             pla_die(
                 "%s: feature %u: its spread overflows or underflows a double; use --method maxabs",
                 PLA_SHOW_STRING(reader->input.name), (unsigned)pla_index_at(&scaling->schema, j));

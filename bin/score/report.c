@@ -2,15 +2,18 @@
 
 #include "score/score.h"
 
-void pla_report_open(struct pla_report *report, size_t classes)
+void pla_report_open(struct pla_report *report, const struct pla_schema *model)
 {
-    *report = (struct pla_report){.classes = classes};
-    report->counts = pla_allocate(classes * classes, sizeof *report->counts);
+    *report = (struct pla_report){.model = model, .classes = model->labels.count};
+    report->counts = pla_allocate(report->classes * report->classes, sizeof *report->counts);
 }
 
 void pla_report_add(struct pla_report *report, const double *scores, size_t truth)
 {
-    report->counts[truth * report->classes + pla_winner(scores, report->classes)]++;
+    report->counts[truth * report->classes +
+                   pla_winner(scores, report->classes, report->model->last_wins)]++;
+    if (report->model->log_odds)
+        report->loss += pla_log_loss(scores, report->classes, truth);
     if (report->classes == 2) {
         PLA_RESERVE(report->ranked, report->room, report->rows + 1);
         report->ranked[report->rows] = (struct pla_keyed){pla_key_of(scores[0]), (uint32_t)truth};
@@ -27,24 +30,71 @@ static void put_share(struct pla_text *text, int width, double part, double whol
         pla_put_format(text, "  %*s", width, "-");
 }
 
+static void rank_rows(struct pla_report *report)
+{
+    struct pla_keyed *spare = pla_allocate(report->rows, sizeof *spare);
+    pla_sort(report->ranked, spare, report->rows);
+    free(spare);
+}
+
+/* Counts, by class, the rows with the highest score among the first `left`. Returns the rest. */
+static size_t take_ties(const struct pla_report *report, size_t left, double tied[2])
+{
+    const uint64_t key = report->ranked[left - 1].key;
+    for (tied[0] = tied[1] = 0; left && report->ranked[left - 1].key == key; left--)
+        tied[report->ranked[left - 1].item]++;
+    return left;
+}
+
 /* The chance that a positive row outscores a negative one, a tie counting half. */
 static void put_auc(struct pla_text *text, struct pla_report *report)
 {
-    struct pla_keyed *const ranked = report->ranked;
-    struct pla_keyed *spare = pla_allocate(report->rows, sizeof *spare);
-    pla_sort(ranked, spare, report->rows);
-    free(spare);
-    double wins = 0, negatives = 0;
-    for (size_t i = 0; i < report->rows;) {
-        double tied[2] = {0, 0};
-        for (const uint64_t key = ranked[i].key; i < report->rows && ranked[i].key == key; i++)
-            tied[ranked[i].item]++;
-        wins += tied[1] * (negatives + tied[0] / 2);
-        negatives += tied[0];
+    double wins = 0, positives = 0, tied[2];
+    rank_rows(report);
+    for (size_t left = report->rows; left; positives += tied[1]) {
+        left = take_ties(report, left, tied);
+        wins += tied[0] * (positives + tied[1] / 2);
     }
     pla_put_string(text, "AUC     ");
-    put_share(text, 0, wins, negatives * ((double)report->rows - negatives));
+    put_share(text, 0, wins, positives * ((double)report->rows - positives));
     pla_put_char(text, '\n');
+}
+
+void pla_check_roc_classes(size_t classes)
+{
+    if (classes != 2)
+        pla_die("a ROC curve is for two classes, and there are %zu; choose two with plaaug --only",
+                classes);
+}
+
+void pla_write_roc(struct pla_report *report)
+{
+    struct pla_text *const text = &pla_stdout.text;
+    const double positives = (double)(report->counts[2] + report->counts[3]),
+                 negatives = (double)report->rows - positives;
+    if (positives == 0 || negatives == 0)
+        pla_die("a ROC curve needs rows of both classes, and none has the label \"%s\"",
+                PLA_SHOW_STRING(report->model->labels.items[positives == 0]));
+    pla_put_format(text, "threshold\tflagged\tprecision\trecall\tfalse_positive_rate%s\n",
+                   report->model->log_odds ? "\tprobability" : "");
+    rank_rows(report);
+    double right = 0, wrong = 0, tied[2];
+    for (size_t left = report->rows; left;) {
+        const double threshold = pla_value_of(report->ranked[left - 1].key);
+        left = take_ties(report, left, tied);
+        wrong += tied[0];
+        right += tied[1];
+        const double figures[] = {threshold, right + wrong, right / (right + wrong),
+                                  right / positives, wrong / negatives};
+        for (size_t k = 0; k < PLA_COUNT(figures); k++) {
+            pla_put_string(text, k ? "\t" : "");
+            pla_put_number(text, figures[k]);
+        }
+        if (report->model->log_odds)
+            pla_put_probabilities(text, &threshold, 2);
+        pla_put_char(text, '\n');
+        pla_flush_if_full(&pla_stdout);
+    }
 }
 
 static int characters_in(const struct pla_text *text)
@@ -71,9 +121,10 @@ static void put_class(struct pla_text *text, const struct pla_report *report, si
     pla_put_char(text, '\n');
 }
 
-void pla_put_report(struct pla_text *text, struct pla_report *report,
-                    const struct pla_names *labels)
+void pla_write_report(struct pla_report *report)
 {
+    struct pla_text *const text = &pla_stdout.text;
+    const struct pla_names *const labels = &report->model->labels;
     static const char corner[] = "true\\predicted";
     struct pla_text *names = pla_allocate(report->classes, sizeof *names);
     int *widths = pla_allocate(report->classes, sizeof *widths);
@@ -103,6 +154,8 @@ void pla_put_report(struct pla_text *text, struct pla_report *report,
                    report->rows - right, (double)right / (double)report->rows);
     if (report->classes == 2)
         put_auc(text, report);
+    if (report->model->log_odds)
+        pla_put_format(text, "log loss  %.6f\n", report->loss / (double)report->rows);
     free(names);
     free(widths);
 }

@@ -48,7 +48,7 @@ typedef void pla_tally_kernel(const struct pla_scorer *scorer, const struct pla_
                               size_t from, size_t to, double *totals);
 PLA_DECLARE_KERNEL(pla_tally_kernel, pla_tally);
 
-/* scoring.c: rows that are scored as they are read. */
+/* model_reader.c: rows that are scored as they are read. */
 
 struct pla_scoring {
     struct pla_reader reader;
@@ -81,19 +81,31 @@ struct pla_run_counter {
 void pla_put_run_and_step(struct pla_text *text, struct pla_run_counter *counter,
                           struct pla_step step, const char *value);
 
-/* report.c: the confusion matrix of one model, and the measures that follow from it. */
+/* probability.c, for a model whose scores are log-odds. */
+
+/* Writes exp(factor * score) for each score, over their sum. Returns the logarithm of that sum. */
+double pla_softmax(const double *scores, size_t count, double factor, double *chances);
+/* Appends a tab and the probability of the positive class, or of each class in turn. */
+void pla_put_probabilities(struct pla_text *text, const double *scores, size_t classes);
+double pla_log_loss(const double *scores, size_t classes, size_t truth);
+
+/* report.c: the confusion matrix and the ROC curve of one model, and the measures from them. */
 
 struct pla_report {
+    const struct pla_schema *model;
     size_t classes;
     uint64_t *counts;         /* by true class, then predicted class */
     struct pla_keyed *ranked; /* of two classes: each row's score and true class */
     size_t rows, room;
+    double loss;
 };
 
-void pla_report_open(struct pla_report *report, size_t classes);
+void pla_report_open(struct pla_report *report, const struct pla_schema *model);
 void pla_report_add(struct pla_report *report, const double *scores, size_t truth);
 /* A table in aligned columns, then a line for each overall figure. */
-void pla_put_report(struct pla_text *text, struct pla_report *report,
-                    const struct pla_names *labels);
+void pla_write_report(struct pla_report *report);
+/* Exits unless there are two. */
+void pla_check_roc_classes(size_t classes);
+void pla_write_roc(struct pla_report *report);
 
 #endif

@@ -136,7 +136,7 @@ void NAMED(pla_tally)(const struct pla_scorer *scorer, const struct pla_examples
     const size_t stride = scorer->weights.column_stride, classes = scorer->classes;
     const size_t each = pla_vectors_for(classes), models = scorer->weights.vectors / each;
     /* Two-class models are judged a vector at a time, and others one by one. */
-    const bool side_by_side = classes == 2 && stride > 1;
+    const bool side_by_side = classes == 2 && stride > 1, last_wins = scorer->weights.last_wins;
     for (size_t model = 0; model < models; model += side_by_side ? LANES : 1) {
         const double *scores = scorer->scores + model * each;
         doubles total = side_by_side ? load(totals + model) : (doubles){totals[model]};
@@ -145,10 +145,11 @@ void NAMED(pla_tally)(const struct pla_scorer *scorer, const struct pla_examples
             const uint64_t truth = examples->rows->classes[i];
             const words cost =
                 (words)((doubles){0} + (examples->weights ? examples->weights[i] : 1));
-            const size_t predicted =
-                classes == 2 ? PLA_IS_POSITIVE(*scores) : pla_winner(scores, classes);
-            const words wrong = side_by_side ? (words)PLA_IS_POSITIVE(load(scores)) ^ -truth
-                                             : (words){0} - (predicted != truth);
+            const size_t predicted = classes == 2 ? PLA_IS_POSITIVE(*scores, last_wins)
+                                                  : pla_winner(scores, classes, last_wins);
+            const words wrong = side_by_side
+                                    ? (words)PLA_IS_POSITIVE(load(scores), last_wins) ^ -truth
+                                    : (words){0} - (predicted != truth);
             total += (doubles)(wrong & cost);
         }
         if (side_by_side)

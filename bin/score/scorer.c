@@ -71,6 +71,7 @@ void pla_copy_weights(struct pla_row row, const struct pla_weights *to,
 struct pla_weights pla_interleaved_copy(const struct pla_weights *model, size_t width)
 {
     struct pla_weights copy = pla_interleaved(model->vectors, model->sparse);
+    copy.last_wins = model->last_wins;
     pla_widen(&copy, width);
     pla_copy_weights((struct pla_row){.size = width}, &copy, model);
     return copy;

@@ -1,11 +1,16 @@
 """Accuracy on unseen rows: plafit against scikit-learn, all with default settings.
 
-Row i of a file is held out in fold i mod 5. plaencode is fitted to the other rows, and every
-learner gets its columns. For the peers, those that are not 0/1 are standardised first.
+plaencode makes the columns from the whole table, without its labels. The rows are then shuffled
+into five folds, and every learner gets the same ones. For logistic regression, columns that are
+not 0/1 are standardised first.
 """
 
+import csv
 import io
+import os
+import shlex
 import subprocess
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,23 +19,24 @@ from data import FOLDER, public
 from peers import Array, module
 
 FOLDS = 5
-# The name, the file, whether it has a header, and the options that say where the label is.
+BINS = 16
+# The file, and the options that say where the label is. A sparse file is made dense first.
 SETS = [
-    ("titanic", "titanic-train.csv", True, "-l Survived -x PassengerId,Name,Ticket"),
-    ("penguins", "penguins.csv", True, "-l 1"),
-    ("adult", "adult.data", False, ""),
-    ("sms", "sms.tsv", False, "-l 1 --text 2"),
-    ("heart", "heart_scale", False, None),
-    ("optdigits", "optdigits.tra", False, ""),
-    ("wine", "wine.csv", False, ""),
-    ("pima", "pima-indians-diabetes.csv", False, ""),
-    ("ionosphere", "ionosphere.data", False, ""),
-    ("sonar", "sonar.all-data", False, ""),
-    ("wdbc", "wdbc.data", False, "-l 2 -x 1"),
-    ("banknote", "data_banknote_authentication.txt", False, ""),
-    ("iris", "iris.data", False, ""),
+    ("titanic-train.csv", "-l Survived -x PassengerId,Name,Ticket"),
+    ("penguins.csv", "-l 1"),
+    ("adult.data", ""),
+    ("sms.tsv", "-l 1 --text 2"),
+    ("heart_scale", ""),
+    ("optdigits.tra", ""),
+    ("wine.csv", ""),
+    ("pima-indians-diabetes.csv", ""),
+    ("ionosphere.data", ""),
+    ("sonar.all-data", ""),
+    ("wdbc.data", "-l 2 -x 1"),
+    ("data_banknote_authentication.txt", ""),
+    ("iris.data", ""),
 ]
-PEERS = ["linear_model.Perceptron", "svm.LinearSVC", "linear_model.LogisticRegression"]
+LEARNERS = ["logistic", "trees", "plafit", "with bins"]
 
 
 def pipe(command: str, text: bytes) -> bytes:
@@ -38,67 +44,101 @@ def pipe(command: str, text: bytes) -> bytes:
         ["bash", "-o", "pipefail", "-c", command],
         input=text,
         check=True,
-        stdout=subprocess.PIPE,
+        capture_output=True,
         cwd=FOLDER,
     )
     return done.stdout
 
 
-def arrays(text: bytes) -> tuple[Array, Array]:
-    """Reads the rows that plaencode writes, dense or sparse."""
-    lines = text.decode().splitlines()
-    rows = [line.split("#")[0].split() for line in lines if not line.startswith("#")]
-    if ":" not in rows[0][1]:
-        return np.array([row[:-1] for row in rows], float), np.array([row[-1] for row in rows])
-    pairs = "".join(" ".join(["0", *row[1:], "\n"]) for row in rows).encode()
-    x = module("sklearn.datasets").load_svmlight_file(io.BytesIO(pairs), zero_based=False)[0]
-    return x.toarray(), np.array([row[0] for row in rows])
+def read_sparse(text: bytes) -> tuple[Array, Array]:
+    x, y = module("sklearn.datasets").load_svmlight_file(io.BytesIO(text), zero_based=False)
+    return x.toarray(), y
 
 
-def learner(name: str) -> Any:
-    package, kind = name.split(".")
-    return getattr(module(f"sklearn.{package}"), kind)(random_state=0)
+def encode(path: Path, options: str) -> list[bytes]:
+    """The table as sparse rows, with its classes numbered from 0."""
+    text = path.read_bytes()
+    if path.name == "heart_scale":
+        text = "".join(f"{' '.join(map(str, x))} {y}\n" for x, y in zip(*read_sparse(text))).encode()
+    rows = pipe(f"plaencode --save encoding --sparse {options}", text).decode("latin-1")
+    cells = [row for row in csv.reader(io.StringIO(rows), delimiter=" ") if row[0] != "#"]
+    labels = sorted({row[0] for row in cells})
+    return [" ".join([str(labels.index(row[0])), *row[1:]]).encode() + b"\n" for row in cells]
 
 
-def count_errors(train: bytes, test: bytes) -> list[int]:
-    """Of each peer, and then of plafit."""
-    x, y = arrays(train + test)
-    size = sum(not line.startswith(b"#") for line in train.splitlines())
-    numeric = ((x[:size] != 0) & (x[:size] != 1)).any(axis=0)
+def peer_chances(model: Any, x: Array, y: Array, held: Array) -> Array:
+    chances = np.zeros((held.sum(), int(y.max()) + 1))
+    model.fit(x[~held], y[~held])
+    chances[:, model.classes_.astype(int)] = model.predict_proba(x[held])
+    return chances
+
+
+def logistic(x: Array, y: Array, held: Array) -> Array:
+    x = x.copy()
+    numeric = ((x != 0) & (x != 1)).any(axis=0)
     if numeric.any():
-        scaler = module("sklearn.preprocessing").StandardScaler().fit(x[:size, numeric])
+        scaler = module("sklearn.preprocessing").StandardScaler().fit(x[~held][:, numeric])
         x[:, numeric] = scaler.transform(x[:, numeric])
-    errors = [
-        int(np.sum(learner(name).fit(x[:size], y[:size]).predict(x[size:]) != y[size:]))
-        for name in PEERS
-    ]
-    pipe("plaaug | plafit > fitted", train)
-    return [*errors, int(pipe("plaaug | plaerr -c fitted", test))]
+    model = module("sklearn.linear_model").LogisticRegression(max_iter=1000)
+    return peer_chances(model, x, y, held)
 
 
-def accuracies(file: str, has_header: bool, options: str | None) -> Array:
-    lines = [line + b"\n" for line in public(file).read_bytes().splitlines() if line.strip()]
-    header = lines.pop(0) if has_header else b""
-    errors = np.zeros(len(PEERS) + 1)
+def trees(x: Array, y: Array, held: Array) -> Array:
+    model = module("sklearn.ensemble").HistGradientBoostingClassifier(random_state=0)
+    # A leaf needs 20 rows, so rarer columns would only take time.
+    return peer_chances(model, x[:, (x != 0).sum(axis=0) >= min(20, len(x) // 4)], y, held)
+
+
+def plafit(rows: list[bytes], y: Array, held: Array) -> Array:
+    labels = ",".join(map(str, range(int(y.max()) + 1)))
+    train = b"".join(row for row, out in zip(rows, held) if not out)
+    test = b"".join(row for row, out in zip(rows, held) if out)
+    pipe(f"plaaug | plafit -L {labels} > fitted", train)
+    lines = pipe("plaaug | plapredict --probability fitted", test)
+    chances: Array = np.loadtxt(io.BytesIO(lines), ndmin=2)[:, 1:]
+    return np.hstack([1 - chances, chances]) if chances.shape[1] == 1 else chances
+
+
+def measure(path: Path, options: str) -> Array:
+    """Each learner's percentage right, and then each one's log loss."""
+    rows, binned = encode(path, options), encode(path, f"{options} --bins {BINS}")
+    x, y = read_sparse(b"".join(rows))
+    fold_of = np.random.default_rng(1).permutation(len(y)) % FOLDS
+    sums = np.zeros((2, len(LEARNERS)))
     for fold in range(FOLDS):
-        train = header + b"".join(line for i, line in enumerate(lines) if i % FOLDS != fold)
-        test = header + b"".join(lines[fold::FOLDS])
-        # A sparse file needs no encoding.
-        if options is not None:
-            train = pipe(f"plaencode --save encoding {options}", train)
-            test = pipe("plaencode --restore encoding", test)
-        errors += count_errors(train, test)
-    return 100 - 100 * errors / len(lines)
+        held = fold_of == fold
+        truth = y[held].astype(int)
+        answers = [logistic(x, y, held), trees(x, y, held)]
+        for k, chances in enumerate([*answers, plafit(rows, y, held), plafit(binned, y, held)]):
+            sums[0, k] += 100 * np.sum(chances.argmax(axis=1) == truth)
+            sums[1, k] -= np.log(chances[np.arange(len(truth)), truth].clip(1e-6)).sum()
+    return sums / len(y)
+
+
+def more_tables() -> list[tuple[Path, str]]:
+    """Those that tables.tsv lists in PLA_TABLES, by the columns file and options."""
+    if "PLA_TABLES" not in os.environ:
+        return []
+    folder = Path(os.environ["PLA_TABLES"]).resolve()
+    with open(folder / "tables.tsv", encoding="utf-8") as index:
+        tables = csv.DictReader(index, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [(folder / table["file"], table["options"]) for table in tables]
 
 
 def show(name: str, figures: Array) -> None:
-    print(f"{name:14}" + "".join(f"{figure:12.1f}" for figure in figures), flush=True)
+    accuracies = "".join(f"{figure:10.2f}" for figure in figures[0])
+    losses = "".join(f"{figure:10.3f}" for figure in figures[1])
+    print(f"{name[:20]:20}{accuracies}{losses}", flush=True)
 
 
 def compare() -> None:
-    print(f"{'% right':14}{'Perceptron':>12}{'LinearSVC':>12}{'logistic':>12}{'plafit':>12}")
+    print(f"{'% right; log loss':20}" + "".join(f"{name:>10}" for name in 2 * LEARNERS))
     table = []
-    for name, file, has_header, options in SETS:
-        table.append(accuracies(file, has_header, options))
-        show(name, table[-1])
-    show("mean", np.mean(table, axis=0))
+    for group in [(public(file), options) for file, options in SETS], more_tables():
+        for path, options in group:
+            try:
+                table.append(measure(path, options))
+                show(path.name, table[-1])
+            except subprocess.CalledProcessError as error:
+                print(f"{shlex.quote(path.name)}: {error.stderr.decode().splitlines()[-1]}")
+        show(f"mean of {len(table)}", np.mean(table, axis=0))
