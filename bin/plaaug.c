@@ -1,7 +1,13 @@
 /* plaaug: put a bias column in front of each row. Numbers are checked, and copied as text. */
 #include <stdatomic.h>
 
+#include "data/fields.h"
 #include "filter/filter.h"
+#include "kinds.h"
+#include "labels.h"
+#include "lines.h"
+#include "reader.h"
+#include "rows.h"
 
 static double bias = 1;
 static const char *only_list;

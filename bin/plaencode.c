@@ -1,7 +1,10 @@
 /* plaencode: turn a table of numbers, words and gaps into rows of numbers. */
 #include "encode/survey.h"
+#include "files.h"
+#include "filter/filter.h"
+#include "reader.h"
 
-static struct pla_output saved = {.kind = "an encoding", .marks = "# encoding:"};
+static struct pla_output saved = {.kind = "an encoding", .signatures = "# encoding:"};
 static const char *restore_path;
 static struct pla_names number_lists, category_lists, text_lists;
 static bool allows_unseen;

@@ -1,4 +1,6 @@
 /* plaerr: measure how many rows each model gets wrong. */
+#include "data/dataset.h"
+#include "reader.h"
 #include "score/score.h"
 
 static bool as_count, as_report, as_roc, as_rows, as_steps;
@@ -21,7 +23,7 @@ static struct pla_tool tool = {
     .options = {options, pla_row_options},
 };
 
-static struct pla_scoring scoring;
+static struct pla_model_reader scoring;
 static struct pla_report report;
 static double *errors, total_weight;
 
@@ -100,7 +102,7 @@ int main(int argc, char **argv)
         for (size_t k = PLA_MAX(i + 1, 2); k < PLA_COUNT(modes); k++)
             pla_conflict(modes[i], modes[k]);
     const bool ranks = as_report || as_roc;
-    pla_open_scoring(&scoring, operands, ranks || as_rows, true);
+    pla_open_model_reader(&scoring, operands, ranks || as_rows, true);
     errors = pla_allocate(pla_padded(scoring.models->count), sizeof *errors);
     if (as_roc)
         pla_check_roc_classes(scoring.models->schema.labels.count);

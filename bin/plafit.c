@@ -1,5 +1,6 @@
 /* plafit: the perceptron as practitioners run it: standardised, averaged and with a margin. */
 #include "learn/learner.h"
+#include "messages.h"
 
 /* A small table gets more epochs, or its weights would have no time to outgrow the margin. */
 enum { USUAL_EPOCHS = 10, FEWEST_VISITS = 2000 };

@@ -1,5 +1,8 @@
 /* plagen: make up labelled rows. */
+#include "files.h"
+#include "filter/filter.h"
 #include "gen/gen.h"
+#include "messages.h"
 
 enum { VALUES_PER_JOB = 1 << 15 };
 

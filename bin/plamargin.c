@@ -1,13 +1,17 @@
 /* plamargin: write the widest-margin model, or rows that no plane separates. */
 #include <math.h>
 
-#include "data/data.h"
+#include "data/dataset.h"
+#include "files.h"
 #include "margin/margin.h"
+#include "model.h"
+#include "reader.h"
 
 #define BUDGET (40 * PLA_WORK_PER_SECOND)
 
 static struct pla_output stats = PLA_STATS_FILE;
-static struct pla_output support = {.kind = "a list of support rows", .marks = "# rows: support"};
+static struct pla_output support = {.kind = "a list of support rows",
+                                    .signatures = "# rows: support"};
 static const char *label_list;
 static bool free_bias, verbose;
 

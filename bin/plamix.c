@@ -1,6 +1,6 @@
 /* plamix: write the mean of some models. */
 #include "model.h"
-#include "tool.h"
+#include "options.h"
 
 static const struct pla_tool tool = {
     .name = "plamix",

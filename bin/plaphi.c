@@ -1,8 +1,13 @@
 /* plaphi: map each row to another feature space. */
 #include <inttypes.h>
 
+#include "data/match.h"
+#include "files.h"
+#include "filter/filter.h"
+#include "lines.h"
 #include "phi/features.h"
 #include "phi/kernel.h"
+#include "reader.h"
 
 static uint64_t degree = 2, fourier_count, seed = 1;
 static double kernel_gamma = 1;

@@ -1,6 +1,7 @@
 /* plaplot: draw rows and models, or columns of numbers. */
 #include "plot/charts.h"
 #include "plot/scene.h"
+#include "reader.h"
 
 enum { MOST_COLUMNS = 16 };
 

@@ -1,7 +1,9 @@
 /* plapocket: run PLA, and write the best model seen on the way. */
 #include <inttypes.h>
 
+#include "files.h"
 #include "learn/learner.h"
+#include "messages.h"
 #include "pocket/pocket.h"
 #include "refine/refine.h"
 

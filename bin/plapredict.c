@@ -1,4 +1,6 @@
 /* plapredict: write the label that a model gives each row. */
+#include "data/fields.h"
+#include "reader.h"
 #include "score/score.h"
 
 static bool with_scores, with_probability, append;
@@ -19,7 +21,7 @@ static const struct pla_tool tool = {
     .options = {options, pla_row_options},
 };
 
-static struct pla_scoring scoring;
+static struct pla_model_reader scoring;
 static struct pla_text labels[PLA_MOST_CLASSES];
 
 /* Among other fields a label is quoted where it needs to be; alone on its line it is bare. */
@@ -62,7 +64,7 @@ int main(int argc, char **argv)
 {
     const struct pla_operands operands = pla_parse_options(&tool, argc, argv);
     pla_conflict("scores", "probability");
-    pla_open_scoring(&scoring, operands, true, false);
+    pla_open_model_reader(&scoring, operands, true, false);
     if (with_probability && !scoring.models->schema.log_odds)
         pla_die("%s: this model's scores are not log-odds, so it gives no probability; plafit "
                 "makes one that does",

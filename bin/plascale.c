@@ -1,9 +1,16 @@
 /* plascale: rescale the columns, or each row. */
 #include <math.h>
 
+#include "data/dataset.h"
+#include "data/match.h"
+#include "data/vectors.h"
+#include "files.h"
+#include "filter/filter.h"
+#include "lines.h"
+#include "reader.h"
 #include "scale/scaling.h"
 
-static struct pla_output saved = {.kind = "a scaling", .marks = "# scaling:"};
+static struct pla_output saved = {.kind = "a scaling", .signatures = "# scaling:"};
 static const char *restore_path;
 static enum pla_method method;
 static bool unit;

@@ -1,10 +1,12 @@
 /* platrain: run the Perceptron Learning Algorithm, and write the model that it ends on. */
+#include "files.h"
 #include "learn/learner.h"
+#include "messages.h"
 
 static struct pla_parameters parameters = {PLA_TEXTBOOK};
 static bool unlimited;
 static uint64_t every;
-static struct pla_output visits_file = {.kind = "a table of visits", .marks = "epoch\trow\t"},
+static struct pla_output visits_file = {.kind = "a table of visits", .signatures = "epoch\trow\t"},
                          *visits;
 
 static const struct pla_option options[] = {

@@ -1,6 +1,10 @@
 /* plaweights: list a model's weights by name, or write its length. */
 #include <math.h>
 
+#include "data/dataset.h"
+#include "data/moments.h"
+#include "data/vectors.h"
+#include "reader.h"
 #include "score/score.h"
 
 static bool as_norm, as_steps;
@@ -74,7 +78,7 @@ static void put_model(const struct pla_models *models)
     }
 }
 
-static struct pla_scoring scoring;
+static struct pla_model_reader scoring;
 static struct pla_moments moments;
 
 static void measure_columns(struct pla_reader *reader, struct pla_block *block)
@@ -104,7 +108,7 @@ static void put_effects(struct pla_operands files)
 {
     if (files.count > 1)
         pla_usage_error("--effect takes one model");
-    pla_open_scoring(
+    pla_open_model_reader(
         &scoring,
         (struct pla_operands){(const char *[]){files.count ? *files.items : "-", rows_path}, 2},
         true, false);

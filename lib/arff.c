@@ -1,5 +1,9 @@
-/* Weka's ARFF declares its columns, so nothing about it is guessed. */
-#include "table.h"
+#include "arff.h"
+
+#include "cells.h"
+#include "comments.h"
+#include "kinds.h"
+#include "messages.h"
 
 /* `rest` follows "@attribute". A list of levels may touch the name, as in "sky{fog,sun}". */
 static void declare(struct pla_dialect *dialect, struct pla_span rest)

@@ -1,5 +1,6 @@
-/* Cells as text: splitting one line, and taking quotes off and putting them on. */
-#include "table.h"
+#include "cells.h"
+
+#include "input.h"
 
 void pla_split_line(struct pla_cells *cells, struct pla_span line, char separator)
 {
@@ -76,4 +77,21 @@ void pla_names_parse(struct pla_names *names, struct pla_span list, char separat
     for (size_t k = 0; k < cells.count; k++)
         pla_names_add_cell(names, pla_cell(&cells, k));
     pla_cells_free(&cells);
+}
+
+void pla_put_names(struct pla_text *text, const struct pla_names *names)
+{
+    for (size_t k = 0; k < names->count; k++) {
+        pla_put_char(text, ' ');
+        pla_put_quoted(text, pla_span_of(names->items[k]));
+    }
+}
+
+const char *pla_show_names(char shown[PLA_SHOWN_ROOM], const struct pla_names *names)
+{
+    struct pla_text text = {0};
+    pla_put_names(&text, names);
+    pla_show(shown, pla_trim(pla_text_span(&text)));
+    free(text.bytes);
+    return shown;
 }

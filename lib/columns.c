@@ -1,7 +1,10 @@
 /* The options that choose columns, and the role that they give each one. */
+#include "columns.h"
+
 #include <stdio.h>
 
-#include "table.h"
+#include "cells.h"
+#include "messages.h"
 
 static struct pla_selection chosen = {.header = PLA_HEADER_DETECT};
 static struct pla_names excluded_lists;
@@ -80,7 +83,7 @@ void pla_list_columns(struct pla_names *items, const struct pla_names *lists, co
         check_item(selection, items->items[i], option, false);
 }
 
-struct pla_reader pla_reader_for(struct pla_operands files)
+struct pla_selection pla_chosen_columns(void)
 {
     check_item(&chosen, chosen.label, "label", true);
     check_item(&chosen, chosen.id, "id", true);
@@ -89,9 +92,7 @@ struct pla_reader pla_reader_for(struct pla_operands files)
     if (separator_name && !(chosen.separator = pla_separator_named(separator_name)))
         pla_usage_error("--separator takes comma, semicolon, tab, blanks or pipe, not \"%s\"",
                         PLA_SHOW_STRING(separator_name));
-    for (size_t i = 0; i < PLA_MAX(files.count, 1); i++)
-        pla_declare_input(files.count ? files.items[i] : "-");
-    return (struct pla_reader){.files = files, .selection = chosen};
+    return chosen;
 }
 
 static char fault[PLA_MESSAGE_ROOM];

@@ -1,9 +1,12 @@
-/* Lines that are not rows: comments, what they state, and the line that a failed stage writes. */
+#include "comments.h"
+
 #include <sys/stat.h>
 
-#include "table.h"
+#include "cells.h"
+#include "kinds.h"
+#include "messages.h"
 
-bool pla_is_marked(struct pla_span line)
+bool pla_begins_as_comment(struct pla_span line)
 {
     line = pla_trim(line);
     return line.size && strchr("#%@", line.bytes[0]) && !pla_is_sheet_error(line);
@@ -11,7 +14,7 @@ bool pla_is_marked(struct pla_span line)
 
 bool pla_is_comment(struct pla_span line)
 {
-    if (pla_is_marked(line))
+    if (pla_begins_as_comment(line))
         return true;
     /* sqlite and Markdown rule off the header with dashes. */
     const bool may_be_ruling = pla_begins(line, "---") || pla_begins(line, "|-") ||

@@ -4,7 +4,7 @@
  */
 #include <math.h>
 
-#include "table.h"
+#include "convert.h"
 #include "vector.h"
 
 /*

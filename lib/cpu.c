@@ -1,4 +1,4 @@
-#include "base.h"
+#include "cpu.h"
 
 enum pla_cpu pla_cpu;
 

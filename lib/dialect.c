@@ -4,7 +4,13 @@
  * plainly a row, so a live stream is answered at once. Only the text decides that, never its
  * timing. heading.c then finds the titles and the header.
  */
-#include "table.h"
+#include "dialect.h"
+
+#include "arff.h"
+#include "cells.h"
+#include "comments.h"
+#include "heading.h"
+#include "messages.h"
 
 enum { MOST_LINES = 200, MOST_BYTES = 1 << 20 };
 
@@ -38,8 +44,9 @@ static void read_comment(struct pla_reader *reader, struct pla_span line)
 /* A line such as "#f00,1,no" begins as a comment does, but may be a row. */
 static bool is_surely_comment(const struct pla_dialect *dialect, struct pla_span line)
 {
-    return pla_is_comment(line) && (dialect->syntax.comment == '%' || !pla_is_marked(line) ||
-                                    line.size == 1 || line.bytes[1] == ' ');
+    return pla_is_comment(line) &&
+           (dialect->syntax.comment == '%' || !pla_begins_as_comment(line) || line.size == 1 ||
+            line.bytes[1] == ' ');
 }
 
 /* Adds the text through the next line that may be a row. Returns false at the end. */
@@ -57,7 +64,7 @@ static bool read_line(struct search *search)
             pla_read_arff_line(&reader->dialect, input, line);
         if (!is_surely_comment(&reader->dialect, line)) {
             search->first_byte = search->lines ? search->first_byte : search->last_byte;
-            search->lines += !pla_is_marked(line) || reader->selection.recognise;
+            search->lines += !pla_begins_as_comment(line) || reader->selection.recognise;
             search->has_quotes |=
                 !reader->dialect.declared && (pla_holds(line, '"') || pla_holds(line, '\''));
             return true;
@@ -149,8 +156,9 @@ static void hold_vote(struct pla_sample *sample, bool may_be_lone)
     const size_t count = cells->record_count;
     size_t *const votes = pla_allocate(2 * count, sizeof *votes), *const filled = votes + count;
     for (size_t r = 0; r < count; r++) {
-        const bool is_marked = pla_is_marked(pla_record_text(cells, &cells->records[r]));
-        votes[r] = is_marked && r + 1 < count ? 0 : votes_of(sample, &cells->records[r]);
+        const bool may_be_comment =
+            pla_begins_as_comment(pla_record_text(cells, &cells->records[r]));
+        votes[r] = may_be_comment && r + 1 < count ? 0 : votes_of(sample, &cells->records[r]);
         filled[r] = pla_filled(cells, &cells->records[r]);
     }
     sample->votes = sample->width = sample->numbers = 0;
@@ -261,7 +269,7 @@ static bool is_sparse(struct search *search)
     split(search, blanks, 0, false);
     for (size_t r = 1; r + 1 < blanks->cells.record_count; r++)
         if (blanks->cells.records[r].count > 1 &&
-            !pla_is_marked(pla_record_text(&blanks->cells, &blanks->cells.records[r])))
+            !pla_begins_as_comment(pla_record_text(&blanks->cells, &blanks->cells.records[r])))
             return false;
     return true;
 }

@@ -1,4 +1,5 @@
-/* The files that options name. No slip may cost the user an input, or a good file from before. */
+#include "files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -6,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tool.h"
+#include "messages.h"
 
 enum { MOST_FILES = 4, MOST_LINKS = 40 };
 
@@ -30,7 +31,7 @@ static bool needs_draft(const char *path)
            (stat(path, &file) || S_ISREG(file.st_mode));
 }
 
-/* Looks for a mark in the leading comments and the line after them. */
+/* Looks for a signature in the leading comments and the line after them. */
 static bool is_of_its_kind(const struct pla_output *output)
 {
     FILE *const file = fopen(output->name, "r");
@@ -40,10 +41,11 @@ static bool is_of_its_kind(const struct pla_output *output)
     size_t room = 0;
     bool found = true, is_comment = true;
     while (is_comment && getline(&line, &room, file) > 0) {
-        found = !output->marks && getc(file) == EOF;
-        struct pla_span mark;
-        for (size_t k = 0; output->marks && (mark = pla_choice_at(output->marks, k)).size; k++)
-            found |= memmem(line, strlen(line), mark.bytes, mark.size) != NULL;
+        found = !output->signatures && getc(file) == EOF;
+        struct pla_span signature;
+        for (size_t k = 0;
+             output->signatures && (signature = pla_choice_at(output->signatures, k)).size; k++)
+            found |= memmem(line, strlen(line), signature.bytes, signature.size) != NULL;
         found |= pla_begins(pla_span_of(line), "! pla");
         is_comment = !found && line[0] == '#';
     }

@@ -3,9 +3,14 @@
  * begins at the first line that has its width. That line is the header if an option names one of
  * its cells, or if its cells do not fit the kinds of their columns. An unsafe guess is refused.
  */
+#include "heading.h"
+
 #include <math.h>
 
-#include "table.h"
+#include "cells.h"
+#include "comments.h"
+#include "messages.h"
+#include "number.h"
 
 bool pla_is_usual_name(struct pla_span cell)
 {
@@ -75,7 +80,7 @@ bool pla_is_sparse_row(const struct pla_sample *blanks, size_t r)
         if ((count <= 2 || pla_holds_separator(value)) && pla_kind_of(value) == PLA_NUMBERLIKE)
             return false;
     }
-    return count > 0 && !pla_is_marked(line_at(blanks, r));
+    return count > 0 && !pla_begins_as_comment(line_at(blanks, r));
 }
 
 /* Record r as names. One that is a name short leaves out that of the row names, as R does. */
@@ -264,7 +269,7 @@ static void weigh_column(struct evidence *evidence, const struct pla_sample *sam
     } else if (are_numbers && (kind == PLA_NUMBERLIKE || !pla_has_letter(top))) {
         /* "400nm" may be a name and "5kg" a value, and a column may have no name. */
         evidence->hints += kind == PLA_NUMBERLIKE;
-        evidence->gaps += !pla_is_marked(top);
+        evidence->gaps += !pla_begins_as_comment(top);
     } else if (are_numbers || (below.filled && 2 * below.with_digits > below.filled &&
                                !pla_has_digit(top) && pla_has_letter(top))) {
         evidence->header++;
@@ -309,7 +314,7 @@ static void drop_comments(struct pla_dialect *dialect, struct pla_sample *sample
     const size_t count = sample->cells.record_count;
     size_t rows = 0, numbers = 0, kept = 0;
     for (size_t r = 0; r < count; r++) {
-        if (pla_fits(sample, r) && !pla_is_marked(line_at(sample, r)) &&
+        if (pla_fits(sample, r) && !pla_begins_as_comment(line_at(sample, r)) &&
             !pla_is_gap(cell_at(sample, r, 0))) {
             rows++;
             numbers += pla_kind_of(cell_at(sample, r, 0)) == PLA_NUMBER;
@@ -320,7 +325,7 @@ static void drop_comments(struct pla_dialect *dialect, struct pla_sample *sample
         /* Even above numbers, "#,name,type" is a header. */
         const bool may_be_header = r + 1 < count && !pla_count_kind(sample, r, PLA_NUMBER) &&
                                    pla_count_kind(sample, r + 1, PLA_NUMBER) && !kept;
-        if (!pla_is_marked(line_at(sample, r)) || (r + 1 == count && sample->row_width) ||
+        if (!pla_begins_as_comment(line_at(sample, r)) || (r + 1 == count && sample->row_width) ||
             (pla_fits(sample, r) && sample->syntax.separator != PLA_BLANKS &&
              (!dialect->begins_with_number || may_be_header)))
             sample->cells.records[kept++] = sample->cells.records[r];
@@ -419,7 +424,7 @@ static void check_numeric_header(const struct pla_reader *reader, const struct p
     while (line > sample->cells.text && (line == end || line[-1] != '\n'))
         line--;
     struct pla_names above = {0};
-    if (line < end && pla_is_marked((struct pla_span){line, 1}))
+    if (line < end && pla_begins_as_comment((struct pla_span){line, 1}))
         pla_names_parse(&above, (struct pla_span){line + 1, (size_t)(end - line) - 2},
                         sample->syntax.separator);
     if (r || above.count == sample->width)

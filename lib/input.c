@@ -1,10 +1,14 @@
 /* Bytes become whole lines here, in one spelling, so that no later stage meets the others. */
+#include "input.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
-#include "table.h"
+#include "messages.h"
+#include "output.h"
+#include "split.h"
 
 enum { FIRST_CHUNK = 1 << 16 };
 

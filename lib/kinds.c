@@ -1,7 +1,9 @@
-/* What a cell holds: a number, a gap or a word. */
+#include "kinds.h"
+
 #include <ctype.h>
 
-#include "table.h"
+#include "number.h"
+#include "syntax.h"
 
 bool pla_cell_number(struct pla_span cell, double *value)
 {

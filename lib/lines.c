@@ -1,9 +1,13 @@
-/* The end of stage 2: every record is accounted for, as a row, a line to skip, or a fault. */
+#include "lines.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "table.h"
+#include "cells.h"
+#include "comments.h"
+#include "heading.h"
+#include "messages.h"
 
 bool pla_refuse(struct pla_block *block, const struct pla_record *record, const char *format, ...)
 {
@@ -38,7 +42,7 @@ static bool is_row_after_all(const struct pla_reader *reader, const struct pla_b
         pla_filled(&block->cells, record) > columns->count)
         return false;
     /* A row of gaps must be answered if only their order ties the answers to the rows. */
-    if (!pla_is_marked(line))
+    if (!pla_begins_as_comment(line))
         return reader->convert && columns->label == PLA_NONE && columns->id == PLA_NONE &&
                record->count <= columns->count && (columns->count == 1 || !pla_holds(line, '-'));
     if (dialect->syntax.comment == '%' || pla_comment_value(line, "columns", &names))
@@ -95,7 +99,8 @@ static bool account_for(const struct pla_reader *reader, struct pla_block *block
     if (pla_is_comment(line)) {
         if (!is_row_after_all(reader, block, record, line))
             return false;
-        if (pla_is_marked(line) && (reader->dialect.begins_with_number || !reader->convert) &&
+        if (pla_begins_as_comment(line) &&
+            (reader->dialect.begins_with_number || !reader->convert) &&
             !reader->dialect.begins_with_text && block->cells.text[record->start] != '\t' &&
             !repeats_title(&reader->dialect, &block->cells, record))
             return pla_refuse(block, record,

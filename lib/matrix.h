@@ -2,7 +2,7 @@
 #ifndef PLA_MATRIX_H
 #define PLA_MATRIX_H
 
-#include "base.h"
+#include "cpu.h"
 
 struct pla_matrix {
     size_t count, width;

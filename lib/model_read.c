@@ -2,9 +2,15 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "cells.h"
+#include "comments.h"
+#include "files.h"
+#include "kinds.h"
+#include "labels.h"
+#include "messages.h"
 #include "model.h"
 #include "perceptron.h"
-#include "table.h"
+#include "rows.h"
 
 enum { KNOWN_FORMAT = 2 };
 

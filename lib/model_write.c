@@ -1,8 +1,12 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "cells.h"
+#include "comments.h"
+#include "messages.h"
 #include "model.h"
-#include "table.h"
+#include "number.h"
+#include "output.h"
 
 void pla_put_model_comments(struct pla_text *text, const struct pla_schema *schema)
 {

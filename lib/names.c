@@ -1,6 +1,6 @@
-#include <strings.h>
+#include "names.h"
 
-#include "base.h"
+#include <strings.h>
 
 void pla_names_add(struct pla_names *names, struct pla_span name)
 {

@@ -2,7 +2,7 @@
 #ifndef PLA_NUMBER_H
 #define PLA_NUMBER_H
 
-#include "base.h"
+#include "text.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || __FLT_EVAL_METHOD__ > 0
 #error "pla needs a little-endian machine whose doubles have no excess precision"

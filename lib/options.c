@@ -1,11 +1,17 @@
 /* A tool's options and environment. */
+#include "options.h"
+
 #include <errno.h>
 #include <getopt.h>
 #include <math.h>
 
+#include "cpu.h"
+#include "files.h"
+#include "messages.h"
+#include "names.h"
 #include "number.h"
+#include "parallel.h"
 #include "pla.h"
-#include "tool.h"
 
 enum { MOST_OPTIONS = 48, LONG_ONLY = 256, HELP_COLUMN = 26 };
 
@@ -165,7 +171,7 @@ static void read_arguments(int argc, char **argv)
 
 struct pla_operands pla_parse_options(const struct pla_tool *tool, int argc, char **argv)
 {
-    pla_begin(tool);
+    pla_begin(tool->name, &tool->writes);
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers. */
     for (size_t i = 0; i < PLA_COUNT(tool->options); i++)
         add_options(tool->options[i]);

@@ -1,8 +1,11 @@
 /* Results, messages, and the ways out of a tool. */
+#include "output.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -11,13 +14,14 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "tool.h"
+#include "messages.h"
 
 enum { WORTH_WRITING = 1 << 16, PIPE_SIZE = 1 << 20, SECONDS_TO_STOP = 3 };
 
 struct pla_output pla_stdout = {.name = "stdout", .fd = STDOUT_FILENO, .is_open = true};
 
-static const struct pla_tool *tool = &(const struct pla_tool){.name = "pla"};
+static const char *tool = "pla";
+static const enum pla_product *writes = &(const enum pla_product){PLA_WRITES_REPORT};
 static struct pla_output *_Atomic created;
 static bool stdout_is_terminal, progress_wanted, progress_shown;
 static double next_progress;
@@ -49,7 +53,7 @@ void pla_progress(const char *format, ...)
     char line[66];
     PLA_FORMAT_INTO(line, format);
     pthread_mutex_lock(&lock);
-    fprintf(stderr, "\r%s: %s\033[K", tool->name, line);
+    fprintf(stderr, "\r%s: %s\033[K", tool, line);
     progress_shown = true;
     pthread_mutex_unlock(&lock);
     next_progress = seconds_now() + 0.1;
@@ -61,7 +65,7 @@ void pla_say(const char *format, ...)
     PLA_FORMAT_INTO(message, format);
     pthread_mutex_lock(&lock);
     clear_progress();
-    fprintf(stderr, "%s: %s\n", tool->name, message);
+    fprintf(stderr, "%s: %s\n", tool, message);
     pthread_mutex_unlock(&lock);
 }
 
@@ -110,7 +114,7 @@ static void abandon_outputs(const char *line)
     static const char shortest[] = "\n!\n";
     remove_drafts();
     if (!pla_stdout.is_open || stdout_is_terminal ||
-        (!pla_stdout.written && tool->writes == PLA_WRITES_REPORT) ||
+        (!pla_stdout.written && *writes == PLA_WRITES_REPORT) ||
         pla_write_fd(STDOUT_FILENO, pla_span_of(line)))
         return;
     struct stat file;
@@ -126,9 +130,9 @@ static _Noreturn void leave(int status, const char *message, const char *last_li
     char line[2 * PLA_MESSAGE_ROOM];
     pthread_mutex_lock(&lock);
     clear_progress();
-    fprintf(stderr, "%s: %s\n", tool->name, message);
+    fprintf(stderr, "%s: %s\n", tool, message);
     if (status == PLA_EXIT_USAGE)
-        fprintf(stderr, "Try '%s --help' or 'man %s'.\n", tool->name, tool->name);
+        fprintf(stderr, "Try '%s --help' or 'man %s'.\n", tool, tool);
     snprintf(line, sizeof line, "%s%s\n", pla_stdout.written && pla_stdout.last != '\n' ? "\n" : "",
              last_line);
     abandon_outputs(line);
@@ -139,7 +143,7 @@ void pla_quit(int status, const char *format, ...)
 {
     char message[PLA_MESSAGE_ROOM], line[PLA_MESSAGE_ROOM + 64];
     PLA_FORMAT_INTO(message, format);
-    snprintf(line, sizeof line, "! %s: %s", tool->name, message);
+    snprintf(line, sizeof line, "! %s: %s", tool, message);
     leave(status, message, line);
 }
 
@@ -199,12 +203,13 @@ void pla_die_of_writing(const struct pla_output *output, int error)
     pla_die("cannot write %s: %s", PLA_SHOW_STRING(output->name), strerror(error));
 }
 
-void pla_begin(const struct pla_tool *starting)
+void pla_begin(const char *name, const enum pla_product *product)
 {
     static const int stops[] = {SIGHUP, SIGINT, SIGTERM};
-    tool = starting;
+    tool = name;
+    writes = product;
     stdout_is_terminal = isatty(STDOUT_FILENO);
-    snprintf(stopped_line, sizeof stopped_line, "\n! %s: stopped by a signal\n", tool->name);
+    snprintf(stopped_line, sizeof stopped_line, "\n! %s: stopped by a signal\n", tool);
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
     for (size_t k = 0; k < PLA_COUNT(stops); k++)
@@ -217,7 +222,7 @@ void pla_begin(const struct pla_tool *starting)
         if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_WRONLY) != fd)
             pla_die("a standard stream is closed");
     /* Filters show no progress, so that the stages of a pipeline do not fight for the line. */
-    progress_wanted = tool->writes != PLA_WRITES_ROWS && isatty(STDERR_FILENO);
+    progress_wanted = *writes != PLA_WRITES_ROWS && isatty(STDERR_FILENO);
     next_progress = seconds_now() + 1;
 }
 

@@ -1,10 +1,10 @@
+#include "parallel.h"
+
 #include <limits.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
-
-#include "base.h"
 
 enum { STACK_SIZE = 1 << 20 };
 

@@ -6,14 +6,83 @@
  *             if y * (w . x) <= 0
  *                 w += rate * y * x
  *
- * With three or more classes each has a weight vector, and an update adds x to that of the true
- * class and takes it from that of the best rival. The parts follow in that order: score, mistake,
- * update, epochs, and then the average.
+ * The textbook's part comes first: an epoch, the update, the test for a mistake, and the score.
+ * The variants follow it.
  */
 #include "perceptron.h"
 
-/* On one visit, so that a tiny rate cannot hang the run. */
-enum { MOST_REPEATS = 1 << 20 };
+static bool next_mistake(struct pla_trainer *trainer, size_t *place);
+static void update(struct pla_trainer *trainer);
+static void finish_visit(struct pla_trainer *trainer);
+static void vary_update(struct pla_trainer *trainer, double *step, struct pla_row *x);
+static void note_update(struct pla_trainer *trainer, double step, struct pla_row x);
+static void add_step(const struct pla_trainer *trainer, const struct pla_weights *weights,
+                     double step, struct pla_row x);
+static bool is_mistake_in_variant(struct pla_trainer *trainer);
+
+/* One epoch: find the next row that is wrong, update on it, and go on from there. */
+void pla_train_pass(struct pla_trainer *trainer)
+{
+    for (size_t place = 0; next_mistake(trainer, &place); place++) {
+        update(trainer);
+        finish_visit(trainer);
+        if (trainer->parameters.order == PLA_RESTART)
+            return;
+    }
+}
+
+/* w += rate * y * x */
+static void update(struct pla_trainer *trainer)
+{
+    struct pla_row x = pla_row_at(trainer->examples.rows, trainer->mistake.row);
+    double step = trainer->parameters.rate;
+    vary_update(trainer, &step, &x);
+    add_step(trainer, &trainer->weights, step, x);
+    note_update(trainer, step, x);
+}
+
+/* y * (w . x) <= 0, where the margin that is asked for is usually that 0. */
+bool pla_is_mistake(struct pla_trainer *trainer, size_t i)
+{
+    const struct pla_parameters *const p = &trainer->parameters;
+    const struct pla_matrix *const rows = trainer->examples.rows;
+    trainer->mistake.row = i;
+    if (!pla_scores(pla_row_at(rows, i), &trainer->weights, trainer->scores)) {
+        trainer->state = PLA_OVERFLOWED;
+        return false;
+    }
+    trainer->mistake.margin = pla_margin_of(trainer->scores, trainer->classes, rows->classes[i]);
+    if (p->aggressive > 0 || p->zero != PLA_ZERO_MISTAKE)
+        return is_mistake_in_variant(trainer);
+    return trainer->mistake.margin.size <= p->margin;
+}
+
+/* w += step * x */
+static inline void add(const struct pla_weights *weights, size_t vector, double step,
+                       struct pla_row x)
+{
+    if (!x.columns)
+        pla_add_scaled(pla_weight(weights, vector, 0), step, x.values, x.size);
+    for (size_t k = 0; x.columns && k < x.size; k++)
+        *pla_weight(weights, vector, x.columns[k]) += step * x.values[k];
+}
+
+/*
+ * w += step * y * x. With three or more classes each has a weight vector, and x is added to that of
+ * the true class and taken from that of the best rival.
+ */
+static void add_step(const struct pla_trainer *trainer, const struct pla_weights *weights,
+                     double step, struct pla_row x)
+{
+    const struct pla_matrix *const rows = trainer->examples.rows;
+    const size_t i = trainer->mistake.row;
+    if (trainer->classes == 2) {
+        add(weights, 0, step * pla_sign_at(rows, i), x);
+    } else {
+        add(weights, rows->classes[i], step, x);
+        add(weights, trainer->mistake.margin.rival, -step, x);
+    }
+}
 
 /* Score */
 
@@ -68,8 +137,6 @@ size_t pla_winner(const double *scores, size_t classes, bool last_wins)
     return best;
 }
 
-/* Mistake */
-
 /* With two classes the margin is y * score. */
 struct pla_margin pla_margin_of(const double *scores, size_t classes, size_t truth)
 {
@@ -81,40 +148,7 @@ struct pla_margin pla_margin_of(const double *scores, size_t classes, size_t tru
     return (struct pla_margin){scores[truth] - scores[rival], rival};
 }
 
-static bool is_all_zeros(struct pla_row x)
-{
-    size_t k = 0;
-    while (k < x.size && x.values[k] == 0)
-        k++;
-    return k == x.size;
-}
-
-bool pla_is_mistake(struct pla_trainer *trainer, size_t i)
-{
-    const struct pla_parameters *const p = &trainer->parameters;
-    const struct pla_row x = pla_row_at(trainer->examples.rows, i);
-    const size_t truth = trainer->examples.rows->classes[i];
-    double *const scores = trainer->scores;
-    trainer->mistake.row = i;
-    if (!pla_scores(x, &trainer->weights, scores)) {
-        trainer->state = PLA_OVERFLOWED;
-        return false;
-    }
-    struct pla_margin *const margin = &trainer->mistake.margin;
-    *margin = pla_margin_of(scores, trainer->classes, truth);
-
-    /* A passive-aggressive step would be 0 on the margin, and cannot move a row of zeros. */
-    if (p->aggressive > 0)
-        return margin->size < p->margin && !is_all_zeros(x);
-    if (p->zero == PLA_ZERO_MISTAKE)
-        return margin->size <= p->margin;
-
-    /* Some books let a tie predict the first of the tied classes, and some the last. */
-    const bool last_wins = trainer->weights.last_wins;
-    for (size_t c = margin->rival + 1; last_wins && c < trainer->weights.vectors; c++)
-        margin->rival = c != truth && scores[c] == scores[margin->rival] ? c : margin->rival;
-    return margin->size < 0 || (margin->size == 0 && (margin->rival > truth) == last_wins);
-}
+/* Epochs */
 
 /* The plain search. bin/learn/accelerate.c has quicker ones that find the same rows. */
 size_t pla_find_mistake(struct pla_trainer *trainer, size_t from, size_t to)
@@ -125,108 +159,31 @@ size_t pla_find_mistake(struct pla_trainer *trainer, size_t from, size_t to)
     return to;
 }
 
-/* Update */
-
-/* w += step * x */
-static inline void add(const struct pla_weights *weights, size_t vector, double step,
-                       struct pla_row x)
+bool pla_has_mistake(struct pla_trainer *trainer)
 {
-    if (!x.columns)
-        pla_add_scaled(pla_weight(weights, vector, 0), step, x.values, x.size);
-    for (size_t k = 0; x.columns && k < x.size; k++)
-        *pla_weight(weights, vector, x.columns[k]) += step * x.values[k];
+    for (size_t k = 0; k < trainer->examples.count; k++)
+        if (pla_is_mistake(trainer, pla_listed(trainer->examples.subset, k)) ||
+            pla_has_failed(trainer))
+            return true;
+    return false;
 }
 
-/* w += step * y * x: towards the true class of the latest mistake, and away from its rival. */
-static inline void add_step(const struct pla_trainer *trainer, const struct pla_weights *weights,
-                            double step, struct pla_row x)
+/* Moves *place to the next mistake. Returns false at the end of the epoch, or of the training. */
+static bool next_mistake(struct pla_trainer *trainer, size_t *place)
 {
-    const struct pla_matrix *const rows = trainer->examples.rows;
-    const size_t i = trainer->mistake.row;
-    if (trainer->classes == 2) {
-        add(weights, 0, step * pla_sign_at(rows, i), x);
-    } else {
-        add(weights, rows->classes[i], step, x);
-        add(weights, trainer->mistake.margin.rival, -step, x);
-    }
-}
-
-/* w += rate * y * x, in which the variants change the size of the step or what x is. */
-static void update(struct pla_trainer *trainer)
-{
-    const struct pla_parameters *const p = &trainer->parameters;
-    const struct pla_matrix *const rows = trainer->examples.rows;
-    const size_t i = trainer->mistake.row;
-    struct pla_row x = pla_row_at(rows, i);
-
-    double step = p->rate;
-    if (p->aggressive > 0) {
-        /* PA-I of Crammer et al. (2006): just enough to reach the margin, but at most C. */
-        const double gain = pla_squared_length(x) * (trainer->classes == 2 ? 1 : 2);
-        step *= PLA_MIN(p->aggressive, (p->margin - trainer->mistake.margin.size) / gain);
-        if (!isfinite(gain))
-            trainer->state = PLA_OVERFLOWED;
-    }
-    if (trainer->examples.weights)
-        step *= trainer->examples.weights[i];
-    trainer->mistake.step = step;
-
-    /* In the dual form, row i holds its kernel values, and only weight i and any bias change. */
-    double values[2];
-    uint32_t columns[2];
-    if (p->dual) {
-        const size_t bias = rows->width - rows->count;
-        values[0] = 1, columns[0] = (uint32_t)(bias + i);
-        values[1] = x.values[0], columns[1] = 0;
-        x = (struct pla_row){values, columns, 1 + bias};
-    }
-
-    add_step(trainer, &trainer->weights, step, x);
-    if (p->average)
-        add_step(trainer, &trainer->lag, step * (double)trainer->visits, x);
-    if (++trainer->updates == p->updates && trainer->state == PLA_RUNNING)
-        trainer->state = PLA_OUT_OF_UPDATES;
-    if (trainer->on_update)
-        trainer->on_update(trainer);
-}
-
-/* Updates once or, if asked to repeat, until the row is right or an update no longer helps it. */
-static void correct(struct pla_trainer *trainer)
-{
-    const struct pla_margin *const now = &trainer->mistake.margin;
-    for (int repeats = 0;; repeats++) {
-        update(trainer);
-        if (!trainer->parameters.repeat || repeats == MOST_REPEATS || trainer->state != PLA_RUNNING)
-            return;
-        const struct pla_margin before = *now;
-        if (!pla_is_mistake(trainer, trainer->mistake.row) ||
-            (now->size <= before.size && now->rival == before.rival))
-            return;
-    }
-}
-
-/* Epochs */
-
-void pla_train_pass(struct pla_trainer *trainer)
-{
-    const struct pla_parameters *const p = &trainer->parameters;
-    const size_t count = trainer->examples.count;
-    for (size_t place = 0; place < count && trainer->state == PLA_RUNNING;) {
-        const size_t end = place + PLA_MIN(count - place, p->streak - trainer->streak);
-        const size_t found = trainer->find_mistake(trainer, place, end);
-        trainer->visits += found - place;
-        trainer->streak += found - place;
-        if (found == end) {
-            if (trainer->streak == p->streak && trainer->state == PLA_RUNNING)
-                trainer->state = PLA_ON_STREAK;
-            return;
-        }
-        trainer->mistake.row = pla_listed(trainer->order, found);
-        correct(trainer);
-        trainer->visits++;
-        trainer->streak = 0;
-        place = p->order == PLA_RESTART ? count : found + 1;
-    }
+    const uint64_t streak = trainer->parameters.streak;
+    const size_t from = *place,
+                 end = from + PLA_MIN(trainer->examples.count - from, streak - trainer->streak);
+    if (from == trainer->examples.count || trainer->state != PLA_RUNNING)
+        return false;
+    *place = trainer->find_mistake(trainer, from, end);
+    trainer->visits += *place - from;
+    trainer->streak += *place - from;
+    if (*place < end)
+        trainer->mistake.row = pla_listed(trainer->order, *place);
+    else if (trainer->streak == streak && trainer->state == PLA_RUNNING)
+        trainer->state = PLA_ON_STREAK;
+    return *place < end;
 }
 
 static void choose_order(struct pla_trainer *trainer)
@@ -271,7 +228,86 @@ void pla_train_epochs(struct pla_trainer *trainer)
     }
 }
 
-/* Average */
+/* Variants */
+
+static bool is_all_zeros(struct pla_row x)
+{
+    size_t k = 0;
+    while (k < x.size && x.values[k] == 0)
+        k++;
+    return k == x.size;
+}
+
+static bool is_mistake_in_variant(struct pla_trainer *trainer)
+{
+    const struct pla_matrix *const rows = trainer->examples.rows;
+    const size_t i = trainer->mistake.row, truth = rows->classes[i];
+    const double *const scores = trainer->scores;
+    struct pla_margin *const margin = &trainer->mistake.margin;
+    /* A passive-aggressive step would be 0 on the margin, and cannot move a row of zeros. */
+    if (trainer->parameters.aggressive > 0)
+        return margin->size < trainer->parameters.margin && !is_all_zeros(pla_row_at(rows, i));
+
+    /* Some books let a tie predict the first of the tied classes, and some the last. */
+    const bool last_wins = trainer->weights.last_wins;
+    for (size_t c = margin->rival + 1; last_wins && c < trainer->weights.vectors; c++)
+        margin->rival = c != truth && scores[c] == scores[margin->rival] ? c : margin->rival;
+    return margin->size < 0 || (margin->size == 0 && (margin->rival > truth) == last_wins);
+}
+
+/* Some variants change the size of the step, and one changes what is added. */
+static void vary_update(struct pla_trainer *trainer, double *step, struct pla_row *x)
+{
+    const struct pla_parameters *const p = &trainer->parameters;
+    const struct pla_matrix *const rows = trainer->examples.rows;
+    const size_t i = trainer->mistake.row;
+    if (p->aggressive > 0) {
+        /* PA-I of Crammer et al. (2006): just enough to reach the margin, but at most C. */
+        const double gain = pla_squared_length(*x) * (trainer->classes == 2 ? 1 : 2);
+        *step *= PLA_MIN(p->aggressive, (p->margin - trainer->mistake.margin.size) / gain);
+        if (!isfinite(gain))
+            trainer->state = PLA_OVERFLOWED;
+    }
+    if (trainer->examples.weights)
+        *step *= trainer->examples.weights[i];
+    /* In the dual form, row i holds its kernel values, and only weight i and any bias change. */
+    if (p->dual) {
+        const size_t bias = rows->width - rows->count;
+        trainer->dual_values[0] = 1, trainer->dual_columns[0] = (uint32_t)(bias + i);
+        trainer->dual_values[1] = x->values[0], trainer->dual_columns[1] = 0;
+        *x = (struct pla_row){trainer->dual_values, trainer->dual_columns, 1 + bias};
+    }
+}
+
+/* Counts the update, keeps it for the average, and tells any observer. */
+static void note_update(struct pla_trainer *trainer, double step, struct pla_row x)
+{
+    trainer->mistake.step = step;
+    if (trainer->parameters.average)
+        add_step(trainer, &trainer->lag, step * (double)trainer->visits, x);
+    if (++trainer->updates == trainer->parameters.updates && trainer->state == PLA_RUNNING)
+        trainer->state = PLA_OUT_OF_UPDATES;
+    if (trainer->on_update)
+        trainer->on_update(trainer);
+}
+
+/* If asked to repeat, updates again until the row is right or an update no longer helps it. */
+static void finish_visit(struct pla_trainer *trainer)
+{
+    enum { MOST_REPEATS = 1 << 20 }; /* so that a tiny rate cannot hang the run */
+    const struct pla_margin *const now = &trainer->mistake.margin;
+    for (int repeats = 0;
+         trainer->parameters.repeat && repeats < MOST_REPEATS && trainer->state == PLA_RUNNING;
+         repeats++) {
+        const struct pla_margin before = *now;
+        if (!pla_is_mistake(trainer, trainer->mistake.row) ||
+            (now->size <= before.size && now->rival == before.rival))
+            break;
+        update(trainer);
+    }
+    trainer->visits++;
+    trainer->streak = 0;
+}
 
 /*
  * The average is the mean of the weights after each of the T visits. An update made after t visits

@@ -100,32 +100,25 @@ struct pla_trainer {
 
     struct pla_weights lag; /* for the average: the sum of each update times the visits before it */
     double *scores;
+    double dual_values[2]; /* what an update adds in the dual form, as a sparse row */
+    uint32_t dual_columns[2];
     uint32_t *shuffled;
     struct pla_random random;
 };
 
-/* perceptron.c. A failure sets trainer->state. */
+/* A failure sets trainer->state. */
 
 pla_mistake_finder pla_find_mistake;
 /* True if training would update on row i. Sets trainer->mistake. */
 bool pla_is_mistake(struct pla_trainer *trainer, size_t i);
+/* True if it would update on any example. */
+bool pla_has_mistake(struct pla_trainer *trainer);
 /* Visits each example once, in the trainer's order. A stream gets a call for each block. */
 void pla_train_pass(struct pla_trainer *trainer);
 /* Trains until there is a reason to stop. */
 void pla_train_epochs(struct pla_trainer *trainer);
 /* Ends the training, and leaves the average in the weights if that was asked for. */
 void pla_train_finish(struct pla_trainer *trainer);
-
-/* trainer.c */
-
-/* Starts from zero weights for the examples' columns. */
-void pla_trainer_open(struct pla_trainer *trainer, const struct pla_parameters *parameters,
-                      size_t classes, struct pla_examples examples);
-/* Adds zero weights for the columns that a stream of sparse rows has gained. */
-void pla_trainer_widen(struct pla_trainer *trainer);
-/* True if training would update on any example. */
-bool pla_has_mistake(struct pla_trainer *trainer);
-void pla_trainer_close(struct pla_trainer *trainer);
 
 static inline bool pla_has_failed(const struct pla_trainer *trainer)
 {

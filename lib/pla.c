@@ -1,7 +1,7 @@
 /* The calls of pla.h, on the same loop as the tools. */
 #include "pla.h"
 
-#include "perceptron.h"
+#include "trainer.h"
 
 static bool all_finite(const double *values, size_t count)
 {

@@ -2,9 +2,17 @@
  * Runs the stages over each file. Once the dialect is settled, blocks of lines are independent:
  * each thread takes the next, converts it, lets the tool work on it, and delivers it in its turn.
  */
+#include "reader.h"
+
 #include <inttypes.h>
 
-#include "table.h"
+#include "arff.h"
+#include "comments.h"
+#include "dialect.h"
+#include "files.h"
+#include "kinds.h"
+#include "lines.h"
+#include "rows.h"
 
 enum { USUAL_BLOCK = 1 << 18, FIRST_BLOCKS = 1 << 14, WORTH_THREADS = 1 << 18 };
 
@@ -170,15 +178,6 @@ static bool read_block(struct pla_reader *reader, struct pla_block *block, size_
     return true;
 }
 
-void pla_block_free(struct pla_block *block)
-{
-    void *const arrays[] = {block->text.bytes, block->output.bytes, block->numbers, block->values,
-                            block->misses,     block->indexes,      block->starts};
-    for (size_t i = 0; i < PLA_COUNT(arrays); i++)
-        free(arrays[i]);
-    pla_cells_free(&block->cells);
-}
-
 static void read_rest(void *context, size_t job, size_t worker)
 {
     (void)job;
@@ -265,6 +264,14 @@ static void read_file(struct pla_reader *reader, size_t first_size)
     if (more)
         pla_parallel(pla_threads(), read_rest, NULL, reader);
     pla_check_marks(reader);
+}
+
+struct pla_reader pla_reader_for(struct pla_operands files)
+{
+    const struct pla_reader reader = {.files = files, .selection = pla_chosen_columns()};
+    for (size_t i = 0; i < PLA_MAX(files.count, 1); i++)
+        pla_declare_input(files.count ? files.items[i] : "-");
+    return reader;
 }
 
 void pla_read(struct pla_reader *reader)

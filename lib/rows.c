@@ -1,8 +1,14 @@
-/* Stage 3: cells become rows of numbers. The vector converter leaves its misses to the fallback. */
+#include "rows.h"
+
 #include <inttypes.h>
 #include <math.h>
 
-#include "table.h"
+#include "cells.h"
+#include "convert.h"
+#include "kinds.h"
+#include "lines.h"
+#include "messages.h"
+#include "number.h"
 
 void pla_convert_cells(const struct pla_reader *reader, struct pla_block *block)
 {
@@ -280,4 +286,13 @@ void pla_convert_rows(struct pla_reader *reader, struct pla_block *block)
             block->next_miss++;
         (void)(sparse ? convert_sparse(reader, block, row) : convert_dense(reader, block, row));
     }
+}
+
+void pla_block_free(struct pla_block *block)
+{
+    void *const arrays[] = {block->text.bytes, block->output.bytes, block->numbers, block->values,
+                            block->misses,     block->indexes,      block->starts};
+    for (size_t i = 0; i < PLA_COUNT(arrays); i++)
+        free(arrays[i]);
+    pla_cells_free(&block->cells);
 }

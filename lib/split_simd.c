@@ -1,12 +1,13 @@
 /*
- * Stage 2: lines become cells. Each kind of byte is marked by a bit for 64 bytes at once, and the
+ * Stage 2: lines become cells. Each kind of byte gets a bit for 64 bytes at once, and the
  * cells' ends follow from those bits. Only a quote or a comment is looked at byte by byte.
  */
-#include "table.h"
+#include "kinds.h"
+#include "split.h"
 #include "vector.h"
 
 /* The bits of 64 bytes for which a test on the vector `some` holds. */
-#define MARK(bits, text, test)                                                                     \
+#define FIND_BYTES(bits, text, test)                                                               \
     uint64_t bits = 0;                                                                             \
     UNROLLED                                                                                       \
     for (size_t i = 0; i < 64; i += sizeof(bytes)) {                                               \
@@ -18,11 +19,11 @@ size_t NAMED(pla_skip_plain)(struct pla_span text)
 {
     for (size_t at = 0; at < text.size; at += 64) {
         /* One test passes most text: with three bits flipped, CR sorts below LF and tab. */
-        MARK(unusual, text.bytes + at, (signed_bytes)(some ^ 7) < ('\r' ^ 7) + 1);
+        FIND_BYTES(unusual, text.bytes + at, (signed_bytes)(some ^ 7) < ('\r' ^ 7) + 1);
         if (__builtin_expect(!unusual, 1))
             continue;
-        MARK(found, text.bytes + at,
-             (some == '\r') | (some == 0) | ((some | 0x20) == 0xe2) | (some == 0xef));
+        FIND_BYTES(found, text.bytes + at,
+                   (some == '\r') | (some == 0) | ((some | 0x20) == 0xe2) | (some == 0xef));
         if (found)
             return PLA_MIN(at + (size_t)__builtin_ctzll(found), text.size);
     }
@@ -70,16 +71,16 @@ INLINE bool list_ends(struct pla_cells *cells, struct splitter *s, char kind, bo
     uint64_t space_before = !at || pla_is_blank(text[at - 1]) || text[at - 1] == '\n', stops = 0,
              openers = 0;
     for (;; at += 64) {
-        MARK(newlines, text + at, some == '\n');
-        MARK(blanks, text + at, (some == ' ') | (some == other_blank));
-        MARK(separators, text + at, some == separator);
-        MARK(marks, text + at, some - '"' <= '\'' - '"'); /* " # $ % & ' */
+        FIND_BYTES(newlines, text + at, some == '\n');
+        FIND_BYTES(blanks, text + at, (some == ' ') | (some == other_blank));
+        FIND_BYTES(separators, text + at, some == separator);
+        FIND_BYTES(signs, text + at, some - '"' <= '\'' - '"'); /* " # $ % & ' */
         const uint64_t after_space = (blanks | newlines) << 1 | space_before;
         const uint64_t padding = by_blanks ? blanks & after_space : blanks;
         uint64_t gaps = newlines | ((by_blanks ? separators | blanks : separators) & ~padding);
         space_before = (blanks | newlines) >> 63;
-        if (__builtin_expect(marks || last - at < 64, 0)) {
-            openers = marks & (after_space | separators << 1 | 1);
+        if (__builtin_expect(signs || last - at < 64, 0)) {
+            openers = signs & (after_space | separators << 1 | 1);
             stops = openers | (last - at < 64 ? UINT64_C(1) << (last - at) : 0);
             gaps &= stops ^ (stops - 1);
         }

@@ -1,8 +1,8 @@
+#include "text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <strings.h>
-
-#include "base.h"
 
 bool pla_begins(struct pla_span span, const char *prefix)
 {

@@ -1,5 +1,4 @@
-/* The trainer's upkeep. A lack of memory sets its state, since pla.h must not exit. */
-#include "perceptron.h"
+#include "trainer.h"
 
 void pla_trainer_open(struct pla_trainer *trainer, const struct pla_parameters *parameters,
                       size_t classes, struct pla_examples examples)
@@ -37,15 +36,6 @@ void pla_trainer_widen(struct pla_trainer *trainer)
         trainer->width = width;
     else
         trainer->state = PLA_OUT_OF_MEMORY;
-}
-
-bool pla_has_mistake(struct pla_trainer *trainer)
-{
-    for (size_t k = 0; k < trainer->examples.count; k++)
-        if (pla_is_mistake(trainer, pla_listed(trainer->examples.subset, k)) ||
-            pla_has_failed(trainer))
-            return true;
-    return false;
 }
 
 void pla_trainer_close(struct pla_trainer *trainer)

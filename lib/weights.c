@@ -1,6 +1,7 @@
 #include "weights.h"
 
-#include "tool.h"
+#include "allocate.h"
+#include "messages.h"
 
 /* Returns an aligned copy with zeros after it, and frees the original; or else NULL. */
 static void *enlarged(void *items, size_t size, size_t new_size)

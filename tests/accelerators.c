@@ -4,8 +4,10 @@
  */
 #include <stdio.h>
 
+#include "data/store.h"
 #include "learn/accelerate.h"
 #include "pocket/pocket.h"
+#include "trainer.h"
 
 enum { ROWS = 6000, WIDTH = 24 };
 

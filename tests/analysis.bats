@@ -11,7 +11,7 @@ load common
     weights got | cmp - wanted
     dribble 1 <rows | PLA_THREADS=3 plaencode --save again --bins 4 | cmp - got
     plaencode --save again --bins 4 --sparse rows | weights | sed 's/ 1:0$//' | cmp - <(as_sparse wanted)
-    table 'age,flag / NA,1' | plaencode --restore e | weights | holds '$2 == 1 && $3 == 0'
+    table 'age,flag / NA,1' | plaencode --restore e | weights | holds '$2 == 1 && $4 == 0'
     table 'x,y / 0,a / 0,a / 0,b / 0,a / 0,b / 1,b / 2,a' | plaencode --save e --bins 16 | grep -o 'x>[^ ]*' | is 'x>0 / x>1'
     exits 2 'from 2 to 256' plaencode --save e --bins 1 rows
 }

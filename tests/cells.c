@@ -1,5 +1,5 @@
 /* cells [option ...] [file ...]: writes each cell that the reader finds, in brackets. */
-#include "table.h"
+#include "reader.h"
 
 static void put_cell(struct pla_text *text, struct pla_span content)
 {

@@ -1,8 +1,8 @@
 /*
  * A libFuzzer target for the row and model readers. The first two bytes choose how to read.
  *
- * A tool exits on bad input. So this file stands in for output.c and memory.c: a failure jumps back
- * here, and whatever was allocated is then freed.
+ * A tool exits on bad input. So this file stands in for output.c and allocate.c: a failure jumps
+ * back here, and whatever was allocated is then freed.
  */
 #include <setjmp.h>
 #include <stdarg.h>
@@ -10,7 +10,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "data/dataset.h"
+#include "files.h"
 #include "filter/filter.h"
+#include "model.h"
+#include "reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* The linker sends every call of free here. NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */

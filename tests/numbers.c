@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cells.h"
+#include "convert.h"
+#include "input.h"
 #include "random.h"
-#include "table.h"
 
 enum { BATCH = 200, LONGEST = 1200 };
 

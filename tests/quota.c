@@ -1,7 +1,7 @@
 /* quota GROUPS ROOT: writes the CPU quota that these files give, or 0 for none. */
 #include <stdio.h>
 
-#include "base.h"
+#include "parallel.h"
 
 int main(int argc, char **argv)
 {

@@ -1,7 +1,15 @@
+#include "data/classes.h"
+
 #include <inttypes.h>
 #include <strings.h>
 
-#include "data/data.h"
+#include "data/fields.h"
+#include "heading.h"
+#include "labels.h"
+#include "lines.h"
+#include "perceptron.h"
+#include "reader.h"
+#include "rows.h"
 
 static size_t size_before_stops(const char *label)
 {

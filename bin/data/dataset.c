@@ -1,4 +1,8 @@
-#include "data/data.h"
+#include "data/dataset.h"
+
+#include "data/match.h"
+#include "perceptron.h"
+#include "reader.h"
 
 void pla_give_labels(struct pla_dataset *data, const struct pla_names *labels, const char *owner)
 {
@@ -29,7 +33,7 @@ static void begin(struct pla_reader *reader)
     check_bias_is_kept(reader);
     if (!data->model)
         return;
-    pla_fit_columns(reader, data->model, false);
+    pla_match_columns(reader, data->model, false);
     if (reader->schema.sparse)
         pla_copy_indexes(&reader->schema.indexes, data->model);
 }

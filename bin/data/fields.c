@@ -1,6 +1,12 @@
+#include "data/fields.h"
+
 #include <math.h>
 
-#include "data/data.h"
+#include "kinds.h"
+#include "lines.h"
+#include "number.h"
+#include "reader.h"
+#include "rows.h"
 
 struct pla_span pla_row_text(const struct pla_reader *reader, const struct pla_block *block,
                              size_t i)

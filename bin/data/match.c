@@ -1,4 +1,8 @@
-#include "data/data.h"
+#include "data/match.h"
+
+#include "lines.h"
+#include "number.h"
+#include "reader.h"
 
 static const char *likely_cause(const struct pla_schema *model, size_t cells, size_t weights)
 {
@@ -42,8 +46,8 @@ static void check_history(const struct pla_reader *reader, const char *history,
                      model->sparse ? "sparse" : "dense");
 }
 
-void pla_fit_columns(struct pla_reader *reader, const struct pla_schema *model,
-                     bool may_lack_labels)
+void pla_match_columns(struct pla_reader *reader, const struct pla_schema *model,
+                       bool may_lack_labels)
 {
     const struct pla_dialect *const dialect = &reader->dialect;
     /* A missing filter may change the width too, but its name is the more useful message. */

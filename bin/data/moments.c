@@ -1,6 +1,8 @@
-#include "data/numeric.h"
+#include "data/moments.h"
 
 #include <math.h>
+
+#include "allocate.h"
 
 /* Welford's update, from an origin inside the data so that a large offset costs no digits. */
 void pla_moments_add(struct pla_moments *moments, const struct pla_matrix *rows,

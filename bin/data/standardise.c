@@ -1,7 +1,10 @@
+#include "data/standardise.h"
+
 #include <math.h>
 
-#include "data/data.h"
-#include "data/numeric.h"
+#include "allocate.h"
+#include "data/vectors.h"
+#include "parallel.h"
 
 enum { VALUES_PER_JOB = 1 << 16 };
 

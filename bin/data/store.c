@@ -1,4 +1,7 @@
-#include "data/data.h"
+#include "data/store.h"
+
+#include "allocate.h"
+#include "messages.h"
 
 void pla_store_rows(struct pla_store *store, const struct pla_matrix *rows)
 {

@@ -1,4 +1,4 @@
-#include "data/numeric.h"
+#include "data/vectors.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef PLA_AMOUNT_H
 #define PLA_AMOUNT_H
 
-#include "table.h"
+#include "kinds.h"
 
 struct pla_amount {
     struct pla_span unit;   /* empty in "(2)" */

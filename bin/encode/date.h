@@ -2,7 +2,7 @@
 #ifndef PLA_DATE_H
 #define PLA_DATE_H
 
-#include "base.h"
+#include "text.h"
 
 enum pla_date_part { PLA_YEAR, PLA_MONTH, PLA_WEEKDAY, PLA_HOUR, PLA_DATE_PARTS };
 #define PLA_PART_NAMES "year|month|weekday|hour"

@@ -1,7 +1,9 @@
 /* The one rule for columns: each cell has a kind, and a column has the kind of its cells. */
 #include <inttypes.h>
 
+#include "encode/amount.h"
 #include "encode/survey.h"
+#include "messages.h"
 
 enum {
     FEW_NUMBERS = 32,    /* so many distinct ones may be levels beside a word such as "3+" */

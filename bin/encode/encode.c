@@ -2,7 +2,13 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "encode/amount.h"
 #include "encode/encoding.h"
+#include "encode/words.h"
+#include "filter/filter.h"
+#include "lines.h"
+#include "reader.h"
+#include "rows.h"
 
 /* Each thread's own. */
 static struct scratch {

@@ -1,7 +1,10 @@
 /* The fields of an encoding, and the features that they make. */
+#include "encode/encoding.h"
+
 #include <stdio.h>
 
-#include "encode/encoding.h"
+#include "encode/words.h"
+#include "labels.h"
 
 struct pla_field *pla_add_field(struct pla_encoding *encoding, struct pla_span name,
                                 enum pla_field_kind kind)

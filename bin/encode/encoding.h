@@ -8,10 +8,11 @@
 #ifndef PLA_ENCODING_H
 #define PLA_ENCODING_H
 
-#include "encode/amount.h"
+#include "cells.h"
+#include "data/dictionary.h"
 #include "encode/date.h"
-#include "encode/words.h"
-#include "filter/filter.h"
+#include "kinds.h"
+#include "table.h"
 
 enum { PLA_ENCODING_FORMAT = 2 };
 

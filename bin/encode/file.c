@@ -1,7 +1,11 @@
 /* An encoding's file, which plaencode(1) describes. */
 #include <math.h>
 
+#include "comments.h"
 #include "encode/encoding.h"
+#include "files.h"
+#include "filter/filter.h"
+#include "messages.h"
 
 #define ORDER_NAMES "day-first|month-first"
 

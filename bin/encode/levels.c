@@ -1,5 +1,6 @@
 /* Which spellings of a category are one level, and which levels are worth a feature. */
 #include "encode/survey.h"
+#include "encode/words.h"
 
 enum { COMMON_SHARE = 20 }; /* where most values differ, a level must be in one row of so many */
 

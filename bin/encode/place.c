@@ -2,7 +2,9 @@
 #include <math.h>
 #include <strings.h>
 
+#include "encode/amount.h"
 #include "encode/encoding.h"
+#include "reader.h"
 
 enum { NAMES_COMPARED = 30 };
 

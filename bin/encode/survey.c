@@ -4,6 +4,12 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "data/dataset.h"
+#include "encode/words.h"
+#include "filter/filter.h"
+#include "perceptron.h"
+#include "reader.h"
+
 static struct pla_encoding *encoding;
 static const struct pla_survey_options *options;
 static struct pla_tally *tallies;

@@ -2,9 +2,8 @@
 #ifndef PLA_SURVEY_H
 #define PLA_SURVEY_H
 
-#include "data/numeric.h"
+#include "data/moments.h"
 #include "encode/bins.h"
-#include "encode/encoding.h"
 
 struct pla_survey_options {
     struct pla_names numbers, categories, texts; /* the columns that options gave those kinds */

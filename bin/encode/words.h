@@ -3,7 +3,7 @@
 #ifndef PLA_WORDS_H
 #define PLA_WORDS_H
 
-#include "base.h"
+#include "text.h"
 
 /* The form in which two spellings of one level are equal. It is valid until the text changes. */
 struct pla_span pla_level_key(struct pla_text *text, struct pla_span content);

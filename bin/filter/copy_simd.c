@@ -1,4 +1,5 @@
 /* Copying a number's text is several times quicker than printing its value. */
+#include "cells.h"
 #include "filter/filter.h"
 #include "vector.h"
 

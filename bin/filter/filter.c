@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+#include "comments.h"
+#include "data/fields.h"
+#include "kinds.h"
+#include "lines.h"
+#include "perceptron.h"
+#include "reader.h"
+
 static bool unlabelled, zero_based;
 static bool allows_gaps;
 

@@ -4,7 +4,8 @@
 #ifndef PLA_FILTER_H
 #define PLA_FILTER_H
 
-#include "data/data.h"
+#include "data/dictionary.h"
+#include "table.h"
 
 /* So many features, with their indexes, are sure to fit the longest line. */
 enum { PLA_MOST_FEATURES = 7000000 };

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "filter/filter.h"
+#include "messages.h"
 
 static struct second_reading {
     int fd; /* the copy, or else 0 */

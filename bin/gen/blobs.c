@@ -1,4 +1,7 @@
+#include "cells.h"
+#include "filter/filter.h"
 #include "gen/gen.h"
+#include "messages.h"
 
 static struct blob {
     struct pla_text label;

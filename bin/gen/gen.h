@@ -4,7 +4,9 @@
 #ifndef PLA_GEN_H
 #define PLA_GEN_H
 
-#include "filter/filter.h"
+#include "names.h"
+#include "output.h"
+#include "random.h"
 
 enum pla_shape { PLA_PLANE, PLA_CIRCLE, PLA_XOR, PLA_CHORD, PLA_SEMICIRCLES };
 

@@ -1,5 +1,10 @@
-#include "data/numeric.h"
+#include "cells.h"
+#include "data/vectors.h"
+#include "filter/filter.h"
 #include "gen/gen.h"
+#include "messages.h"
+#include "model.h"
+#include "perceptron.h"
 #include "phi/features.h"
 
 #define GRID 1000000

@@ -1,5 +1,7 @@
 #include "learn/accelerate.h"
 
+#include "data/rounding.h"
+#include "data/vectors.h"
 #include "score/score.h"
 
 enum {
@@ -39,7 +41,7 @@ static size_t scan(struct pla_trainer *trainer, const uint32_t *list, size_t fro
 #define MOST_SIZE 1e30
 
 /*
- * In the bound of data/numeric.h, A is the radius times the length. Nothing compares with NaN, so
+ * In the bound of data/rounding.h, A is the radius times the length. Nothing compares with NaN, so
  * beyond the greatest size every row is a close call.
  */
 static void set_length(struct pla_accelerator *accelerator, double length)

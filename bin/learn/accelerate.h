@@ -1,12 +1,11 @@
 /*
  * Quicker ways to find the next mistake. Each skips only rows that it proves right, by the bound in
- * data/numeric.h, and leaves any close call to pla_is_mistake. So none changes an answer, and each
+ * data/rounding.h, and leaves any close call to pla_is_mistake. So none changes an answer, and each
  * simply stays off where it would not pay.
  */
 #ifndef PLA_ACCELERATE_H
 #define PLA_ACCELERATE_H
 
-#include "data/numeric.h"
 #include "perceptron.h"
 
 /* scan_simd.c: dense rows of two classes, a vector of rows at a time. */

@@ -3,7 +3,9 @@
  * the log loss of the training scores. A row of a class of n has the target (n + 1) / (n + 2), not
  * 1, which keeps the factor finite where the rows separate.
  */
+#include "data/vectors.h"
 #include "learn/learner.h"
+#include "score/score.h"
 
 enum { ENOUGH_ROWS = 1 << 13, ENOUGH_SCORES = 1 << 17, SHARE_OF_ROWS = 32, MOST_STEPS = 100 };
 

@@ -1,7 +1,9 @@
 #include <inttypes.h>
 
+#include "data/vectors.h"
 #include "learn/learner.h"
 #include "margin/margin.h"
+#include "score/score.h"
 
 #define MOST_UPDATES_TO_AWAIT 1e9
 

@@ -1,4 +1,6 @@
 #include "learn/learner.h"
+#include "messages.h"
+#include "score/score.h"
 
 /* A row of weight 0 takes no part in the deal, so it changes nothing. It goes to the first fold. */
 uint32_t *pla_deal_folds(const struct pla_learner *learner)

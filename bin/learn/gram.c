@@ -1,3 +1,4 @@
+#include "data/vectors.h"
 #include "learn/accelerate.h"
 
 enum { EPOCHS_PER_ROW = 4 };

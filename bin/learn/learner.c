@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "reader.h"
+#include "score/score.h"
+
 #define START_NAMES "zeros|ones|random|least-squares"
 
 /* What the options set. */

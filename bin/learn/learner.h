@@ -2,8 +2,10 @@
 #ifndef PLA_LEARNER_H
 #define PLA_LEARNER_H
 
-#include "learn/accelerate.h"
-#include "score/score.h"
+#include "data/dataset.h"
+#include "data/standardise.h"
+#include "model.h"
+#include "perceptron.h"
 
 enum pla_start {
     PLA_FROM_ZEROS,

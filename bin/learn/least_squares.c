@@ -4,6 +4,7 @@
  * number of values, and dependent columns do no harm: the steps never leave the span of the rows.
  * The columns are standardised first, which makes it converge in few steps.
  */
+#include "data/vectors.h"
 #include "learn/learner.h"
 
 #define TOLERANCE 1e-15

@@ -1,4 +1,5 @@
 /* The search for mistakes among dense rows of two classes. */
+#include "data/vectors.h"
 #include "learn/accelerate.h"
 #include "vector.h"
 

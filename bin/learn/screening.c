@@ -1,3 +1,5 @@
+#include "data/rounding.h"
+#include "data/vectors.h"
 #include "learn/accelerate.h"
 
 /* An anchor costs about three passes over the rows. */

@@ -5,7 +5,11 @@
  *
  * Nothing that is written may depend on rows further on in the block, since timing sets its size.
  */
+#include "learn/accelerate.h"
 #include "learn/learner.h"
+#include "messages.h"
+#include "score/score.h"
+#include "trainer.h"
 
 static struct pla_learner *learner;
 static struct pla_trainer trainer;

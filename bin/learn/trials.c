@@ -1,7 +1,12 @@
 /* Runs on rows held in memory, one for each seed or fold: on all cores, with results in order. */
 #include <inttypes.h>
 
+#include "files.h"
+#include "learn/accelerate.h"
 #include "learn/learner.h"
+#include "messages.h"
+#include "score/score.h"
+#include "trainer.h"
 
 enum { VALUES_PER_JOB = 1 << 16, MOST_TRIALS_PER_JOB = 64 };
 

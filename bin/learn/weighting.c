@@ -1,5 +1,9 @@
 /* How much each row counts: its own weight, times that of its class. */
+#include "cells.h"
+#include "data/vectors.h"
+#include "labels.h"
 #include "learn/learner.h"
+#include "messages.h"
 
 void pla_parse_class_weights(struct pla_learner *learner)
 {

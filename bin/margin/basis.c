@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "data/numeric.h"
+#include "allocate.h"
+#include "data/vectors.h"
 
 enum { MOST_PASSES = 8 };
 

@@ -5,9 +5,8 @@
  */
 #include <math.h>
 
-#include "data/numeric.h"
+#include "data/rounding.h"
 #include "margin/margin.h"
-#include "perceptron.h"
 
 enum { EPOCHS_PER_FULL_PASS = 10, FIRST_CHECK = 512 };
 #define TOLERANCE 1e-9

@@ -11,10 +11,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "data/numeric.h"
+#include "data/moments.h"
+#include "data/sort.h"
+#include "data/vectors.h"
 #include "margin/basis.h"
 #include "margin/proof.h"
-#include "perceptron.h"
 
 enum { ROWS_PRICED_AT_ONCE = 1024, MOST_BASIS_VALUES = 1 << 27, FEW = 500 };
 #define TOLERANCE 1e-9

@@ -8,8 +8,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "data/numeric.h"
-#include "number.h"
+#include "data/rounding.h"
+#include "data/vectors.h"
 #include "perceptron.h"
 
 /* Drawn at random, since sums of powers of two or ten meet a prime near one of them. */

@@ -2,7 +2,8 @@
 #ifndef PLA_FEATURES_H
 #define PLA_FEATURES_H
 
-#include "model.h"
+#include "schema.h"
+#include "weights.h"
 
 /* How many monomials have degree 1 to `degree`, or at least 10^12 if more. */
 double pla_monomial_count(size_t width, uint64_t degree);

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#include "data/dataset.h"
+#include "filter/filter.h"
+#include "reader.h"
+
 static const struct pla_reader *mapped;
 
 static void begin(struct pla_reader *reader)

@@ -2,7 +2,9 @@
 #ifndef PLA_KERNEL_H
 #define PLA_KERNEL_H
 
-#include "filter/filter.h"
+#include "data/store.h"
+#include "table.h"
+#include "weights.h"
 
 enum pla_kernel_kind { PLA_LINEAR, PLA_POLY, PLA_RBF };
 #define PLA_KERNEL_NAMES "linear|poly|rbf"

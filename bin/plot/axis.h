@@ -2,7 +2,7 @@
 #ifndef PLA_AXIS_H
 #define PLA_AXIS_H
 
-#include "base.h"
+#include "text.h"
 
 struct pla_point {
     double x, y;

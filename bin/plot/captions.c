@@ -29,7 +29,7 @@ void pla_put_caption(struct pla_text *text, const struct pla_scene *scene,
     struct pla_point ends[2];
     if (scene->model_count > 1)
         put_step(text, scene, frame->model);
-    if (frame->is_kept && !scene->marks_rows)
+    if (frame->is_kept && !scene->shows_corrected)
         pla_put_format(text, ": epoch %" PRIu64 ", after row %" PRIu64 " in training. ", step.epoch,
                        step.row);
     else if (frame->is_update)

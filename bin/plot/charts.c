@@ -1,6 +1,9 @@
 /* Reads the numbers for a histogram or for curves. */
 #include "plot/charts.h"
 
+#include "data/dataset.h"
+#include "reader.h"
+
 static struct {
     struct pla_chart *chart;
     const char *against;

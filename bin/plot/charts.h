@@ -2,8 +2,8 @@
 #ifndef PLA_CHARTS_H
 #define PLA_CHARTS_H
 
-#include "data/data.h"
 #include "plot/axis.h"
+#include "table.h"
 
 struct pla_chart {
     struct pla_figure figure;  /* with the title, and any names and scales that the user chose */

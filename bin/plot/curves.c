@@ -1,7 +1,7 @@
 /* A curve for each column and each group of rows, and the mean over the groups. */
 #include <math.h>
 
-#include "data/numeric.h"
+#include "data/sort.h"
 #include "plot/charts.h"
 #include "plot/screen.h"
 #include "plot/svg.h"

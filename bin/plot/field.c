@@ -17,7 +17,7 @@ static double height_at(struct pla_slope slope, struct pla_point at)
     return slope.x * at.x + slope.y * at.y + slope.offset;
 }
 
-size_t pla_field_winner(const struct pla_field *field, struct pla_point at)
+size_t pla_field_winner(const struct pla_score_field *field, struct pla_point at)
 {
     const size_t vectors = pla_vectors_for(field->classes);
     if (field->grid) {
@@ -77,7 +77,8 @@ static void clip(struct pla_region *region, struct pla_slope slope, bool ties)
     memmove(region->corners, region->corners + count, region->count * sizeof *region->corners);
 }
 
-static void find_polygon(struct pla_region *region, const struct pla_field *field, size_t class)
+static void find_polygon(struct pla_region *region, const struct pla_score_field *field,
+                         size_t class)
 {
     const size_t corners[] = {0, PLA_GRID_COLUMNS - 1, PLA_GRID_NODES - 1,
                               PLA_GRID_NODES - PLA_GRID_COLUMNS};
@@ -96,7 +97,7 @@ static void find_polygon(struct pla_region *region, const struct pla_field *fiel
 
 /* Nodes on the grid's rim count as outside every region, so that each contour closes. */
 struct contours {
-    const struct pla_field *field;
+    const struct pla_score_field *field;
     size_t class;
     uint8_t inside[PLA_GRID_NODES],
         crossed[PLA_GRID_NODES]; /* the latter: a bit for each way out */
@@ -104,7 +105,7 @@ struct contours {
 
 static double margin_at(const struct contours *contours, size_t node)
 {
-    const struct pla_field *const field = contours->field;
+    const struct pla_score_field *const field = contours->field;
     return pla_margin_of(field->grid + node * pla_vectors_for(field->classes), field->classes,
                          contours->class)
         .size;
@@ -136,7 +137,8 @@ static void follow_contour(struct pla_region *region, struct contours *contours,
     }
 }
 
-static void find_contours(struct pla_region *region, const struct pla_field *field, size_t class)
+static void find_contours(struct pla_region *region, const struct pla_score_field *field,
+                          size_t class)
 {
     struct contours *contours = pla_allocate(1, sizeof *contours);
     contours->field = field;
@@ -153,7 +155,7 @@ static void find_contours(struct pla_region *region, const struct pla_field *fie
     free(contours);
 }
 
-void pla_find_region(struct pla_region *region, const struct pla_field *field, size_t class)
+void pla_find_region(struct pla_region *region, const struct pla_score_field *field, size_t class)
 {
     region->count = 0;
     (field->grid ? find_contours : find_polygon)(region, field, class);

@@ -15,7 +15,7 @@ struct pla_slope {
     double x, y, offset;
 };
 
-struct pla_field {
+struct pla_score_field {
     size_t classes;
     bool last_wins;
     struct pla_slope *slopes; /* a line's score is slope.x * x + slope.y * y + offset; or else */
@@ -32,9 +32,9 @@ struct pla_region {
 };
 
 struct pla_point pla_grid_node(size_t node);
-size_t pla_field_winner(const struct pla_field *field, struct pla_point at);
+size_t pla_field_winner(const struct pla_score_field *field, struct pla_point at);
 /* Replaces the region's contents. */
-void pla_find_region(struct pla_region *region, const struct pla_field *field, size_t class);
+void pla_find_region(struct pla_region *region, const struct pla_score_field *field, size_t class);
 /* The ends of the line where a slope's score is 0, if that crosses the area. */
 bool pla_find_segment(struct pla_slope slope, struct pla_point ends[2]);
 

@@ -2,7 +2,7 @@
 #ifndef PLA_GLYPHS_H
 #define PLA_GLYPHS_H
 
-#include "base.h"
+#include "text.h"
 
 /*
  * Takes the first character off the span, and returns it. Control characters and bytes that are

@@ -1,4 +1,6 @@
+#include "data/match.h"
 #include "plot/scene.h"
+#include "reader.h"
 
 /* Replaces the rows with a copy that has the bias in front. */
 static void add_bias(struct pla_dataset *data, double bias)
@@ -39,7 +41,7 @@ static bool has_index_0(const struct pla_dataset *data)
     return false;
 }
 
-static void fit_to_model(struct pla_dataset *data, const struct pla_schema *model)
+static void match_model(struct pla_dataset *data, const struct pla_schema *model)
 {
     struct pla_reader *const reader = &data->reader;
     struct pla_schema *const schema = &reader->schema;
@@ -87,5 +89,5 @@ void pla_load_for_picture(struct pla_dataset *data, const struct pla_schema *mod
     if (!data->rows.width)
         pla_die_of_no_rows(&data->reader);
     if (model)
-        fit_to_model(data, model);
+        match_model(data, model);
 }

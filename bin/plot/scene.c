@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 
+#include "data/vectors.h"
+#include "messages.h"
 #include "plot/svg.h"
-#include "random.h"
+#include "score/score.h"
 
 /* These keep a picture under 2 MB. */
 enum { MOST_DOTS = 8000, MOST_MOVING_DOTS = 1000, MOST_FRAMES = 101, MOST_CURVED_FRAMES = 31 };
@@ -14,7 +16,7 @@ static size_t classes_of(const struct pla_scene *scene)
     return scene->schema->labels.count;
 }
 
-static void open_field(const struct pla_scene *scene, struct pla_field *field)
+static void open_field(const struct pla_scene *scene, struct pla_score_field *field)
 {
     field->classes = classes_of(scene);
     field->last_wins = scene->models->schema.last_wins;
@@ -249,7 +251,7 @@ static bool fit_axes(struct pla_scene *scene)
     return true;
 }
 
-static void find_slopes(const struct pla_scene *scene, struct pla_field *field,
+static void find_slopes(const struct pla_scene *scene, struct pla_score_field *field,
                         const struct pla_weights *weights, size_t slot)
 {
     const struct pla_view *const view = &scene->view;
@@ -324,7 +326,7 @@ static void find_band(const struct pla_scene *scene, struct pla_frame *frame,
                                       {0, 0, 0},
                                       {slope.x, slope.y, slope.offset - least}};
     frame->band =
-        (struct pla_field){.classes = 3, .slopes = pla_duplicate(sides, 3, sizeof *sides)};
+        (struct pla_score_field){.classes = 3, .slopes = pla_duplicate(sides, 3, sizeof *sides)};
     frame->nearest = pla_allocate(MOST_NEAREST, sizeof *frame->nearest);
     for (size_t i = 0; i < scene->rows->count && frame->nearest_count < MOST_NEAREST; i++) {
         const struct pla_row row = pla_row_at(scene->rows, i);
@@ -353,7 +355,7 @@ static bool score_directly(struct pla_scene *scene, const struct pla_weights *we
             find_band(scene, frame, weights);
         if (frame->is_update)
             find_slopes(scene, &frame->before, weights, frame->slot - 1);
-        scene->marks_rows &= !frame->is_kept || is_along_row(scene, weights, frame);
+        scene->shows_corrected &= !frame->is_kept || is_along_row(scene, weights, frame);
     }
     return finite;
 }
@@ -373,7 +375,7 @@ static void choose_view(struct pla_scene *scene, const struct pla_weights *weigh
 void pla_compose_scene(struct pla_scene *scene, uint64_t step)
 {
     struct pla_weights weights = {0};
-    scene->marks_rows = true;
+    scene->shows_corrected = true;
     if (scene->as_vectors)
         pla_put_char(&scene->figure.notes, '\n');
     if (scene->models)

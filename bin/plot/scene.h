@@ -2,9 +2,10 @@
 #ifndef PLA_SCENE_H
 #define PLA_SCENE_H
 
+#include "data/dataset.h"
+#include "model.h"
 #include "plot/field.h"
 #include "plot/view.h"
-#include "score/score.h"
 
 /* A row that is drawn. */
 struct pla_dot {
@@ -20,7 +21,7 @@ struct pla_vector {
 
 struct pla_frame {
     size_t model; /* its place in the file, from 0 */
-    struct pla_field now, before;
+    struct pla_score_field now, before;
     size_t slot;    /* in the list of models to score; the one before has the slot before */
     bool is_update; /* so there is a field before it, and a row that was corrected */
     bool is_kept;   /* the weights changed, as they do not if --accept refuses the update */
@@ -30,9 +31,9 @@ struct pla_frame {
     bool *wrong; /* for each dot */
     size_t errors;
 
-    double least_score;      /* in size, of any row */
-    struct pla_field band;   /* for --margin: class 1 is where scores are smaller than that */
-    struct pla_dot *nearest; /* the rows that have that score */
+    double least_score;          /* in size, of any row */
+    struct pla_score_field band; /* for --margin: class 1 is where scores are smaller than that */
+    struct pla_dot *nearest;     /* the rows that have that score */
     size_t nearest_count;
 };
 
@@ -47,7 +48,7 @@ struct pla_scene {
     bool as_vectors, with_margin;
     bool curved; /* their rows are these after a user's filters */
 
-    bool marks_rows;      /* each update is along the row that it names, as far as can be seen */
+    bool shows_corrected; /* each update is along the row that it names, as far as can be seen */
     struct pla_dot *dots; /* by row */
     size_t dot_count, dots_scored;
     struct pla_frame *frames;

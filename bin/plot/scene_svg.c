@@ -50,7 +50,7 @@ static void open_frame(struct painter *painter, size_t k)
 }
 
 /* Begins a path round where the class wins, for the caller to end. False if that is nowhere. */
-static bool begin_region(struct painter *painter, const struct pla_field *field, size_t class)
+static bool begin_region(struct painter *painter, const struct pla_score_field *field, size_t class)
 {
     struct pla_region *const region = &painter->region;
     pla_find_region(region, field, class);
@@ -75,20 +75,20 @@ static bool begin_region(struct painter *painter, const struct pla_field *field,
     return true;
 }
 
-static void put_tints(struct painter *painter, const struct pla_field *field)
+static void put_tints(struct painter *painter, const struct pla_score_field *field)
 {
     for (size_t c = 0; c < field->classes; c++)
         if (begin_region(painter, field, c))
             pla_put_format(painter->text, "fill=\"%s\"/>\n", pla_colour_of(c));
 }
 
-static bool is_straight(const struct pla_field *field)
+static bool is_straight(const struct pla_score_field *field)
 {
     return field->slopes && field->classes == 2;
 }
 
-static void put_boundary(struct painter *painter, const struct pla_field *field, const char *name,
-                         const char *style)
+static void put_boundary(struct painter *painter, const struct pla_score_field *field,
+                         const char *name, const char *style)
 {
     struct pla_point ends[2];
     if (!is_straight(field)) {
@@ -215,7 +215,7 @@ static void put_lone_shape(struct painter *painter, size_t class, struct pla_poi
 static void put_rings(struct painter *painter, const struct pla_frame *frame)
 {
     const struct pla_scene *const scene = painter->scene;
-    const bool has_halo = frame->is_update && scene->marks_rows;
+    const bool has_halo = frame->is_update && scene->shows_corrected;
     pla_put_string(painter->text,
                    "<polyline class=\"wrong\" marker-mid=\"url(#ring)\" points=\"0,0");
     for (size_t k = 0; k < scene->dot_count; k++) {
@@ -251,7 +251,7 @@ static void put_overlay(struct painter *painter, const struct pla_frame *frame)
     put_boundary(painter, &frame->now, "boundary", NEW_LINE);
     if (frame->is_update && is_straight(&frame->now) && !painter->scene->as_vectors)
         put_normals(painter, frame);
-    if (frame->is_update && painter->scene->marks_rows) {
+    if (frame->is_update && painter->scene->shows_corrected) {
         const struct pla_point pixel = pla_pixel_of(&painter->scene->figure, frame->corrected.at);
         put_halo(painter, pixel, fmax(13, 1.5 * painter->radius + 5));
         put_lone_shape(painter, frame->corrected.class, pixel);
@@ -325,13 +325,14 @@ static void put_legend(struct painter *painter)
     }
     if (has_update)
         put_line_key(painter, "old boundary", OLD_LINE);
-    if (has_update && scene->marks_rows) {
+    if (has_update && scene->shows_corrected) {
         put_halo(painter, pla_svg_legend(&painter->svg, all_kept ? "row corrected" : "row picked"),
                  9);
     }
     if (scene->as_vectors && has_update) {
         put_arrow_key(painter, "old w", FAINT);
-        put_arrow_key(painter, scene->marks_rows ? "rate * y * x" : "change in w", STEP_COLOUR);
+        put_arrow_key(painter, scene->shows_corrected ? "rate * y * x" : "change in w",
+                      STEP_COLOUR);
         put_arrow_key(painter, "new w", PLA_INK);
     } else if (scene->as_vectors) {
         put_arrow_key(painter, "w", PLA_INK);

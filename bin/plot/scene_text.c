@@ -17,7 +17,8 @@ enum {
 static const char other_boundaries[PLA_MOST_BOUNDARIES] = ":~='";
 
 /* Marks each cell whose left or lower edge has another class than its opposite one. */
-static void mark_boundary(struct pla_screen *screen, const struct pla_field *field, char mark)
+static void draw_boundary(struct pla_screen *screen, const struct pla_score_field *field,
+                          char symbol)
 {
     for (size_t row = 0; row < PLA_SCREEN_ROWS; row++) {
         for (size_t column = 0; column < PLA_SCREEN_COLUMNS; column++) {
@@ -28,7 +29,7 @@ static void mark_boundary(struct pla_screen *screen, const struct pla_field *fie
                     field, (struct pla_point){((double)column + edges[k].x) / PLA_SCREEN_COLUMNS,
                                               ((double)row + edges[k].y) / PLA_SCREEN_ROWS});
             if (winners[0] != winners[1] || winners[2] != winners[3])
-                screen->cells[row][column] = mark;
+                screen->cells[row][column] = symbol;
         }
     }
 }
@@ -50,7 +51,7 @@ static void put_legend(struct pla_text *legend, const struct pla_scene *scene,
         pla_put_text_key(legend, BAND, "margin");
         pla_put_text_key(legend, NEAREST, "nearest rows");
     }
-    if (frame->is_update && scene->marks_rows)
+    if (frame->is_update && scene->shows_corrected)
         pla_put_format(legend, "%c row %s   ", CORRECTED, frame->is_kept ? "corrected" : "picked");
     if (frame->is_update)
         pla_put_format(legend, "%c old boundary\n", OLD_BOUNDARY);
@@ -65,13 +66,13 @@ void pla_draw_scene_as_text(struct pla_text *text, const struct pla_scene *scene
     struct pla_screen screen = {0};
     struct pla_text legend = {0};
     for (size_t k = 0; k < scene->other_count; k++)
-        mark_boundary(&screen, &scene->others[k].now, other_boundaries[k]);
+        draw_boundary(&screen, &scene->others[k].now, other_boundaries[k]);
     if (frame && frame->nearest)
-        mark_boundary(&screen, &frame->band, BAND);
+        draw_boundary(&screen, &frame->band, BAND);
     if (frame && frame->is_update)
-        mark_boundary(&screen, &frame->before, OLD_BOUNDARY);
+        draw_boundary(&screen, &frame->before, OLD_BOUNDARY);
     if (frame)
-        mark_boundary(&screen, &frame->now, BOUNDARY);
+        draw_boundary(&screen, &frame->now, BOUNDARY);
     for (size_t k = 0; k < scene->dot_count; k++) {
         char *const cell = pla_screen_at(&screen, &scene->figure, scene->dots[k].at);
         if (*cell != WRONG)
@@ -79,7 +80,7 @@ void pla_draw_scene_as_text(struct pla_text *text, const struct pla_scene *scene
     }
     for (size_t k = 0; frame && k < frame->nearest_count; k++)
         *pla_screen_at(&screen, &scene->figure, frame->nearest[k].at) = NEAREST;
-    if (frame && frame->is_update && scene->marks_rows)
+    if (frame && frame->is_update && scene->shows_corrected)
         *pla_screen_at(&screen, &scene->figure, frame->corrected.at) = CORRECTED;
     put_legend(&legend, scene, frame);
     pla_put_screen(text, &screen, &scene->figure, pla_text_span(&legend));

@@ -3,8 +3,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "comments.h"
 #include "filter/filter.h"
 #include "plot/scene.h"
+#include "reader.h"
+#include "score/score.h"
 
 static _Noreturn void die_of_system(void)
 {
@@ -68,7 +71,7 @@ static pid_t fork_upstream(void)
 
 static struct {
     struct pla_scene *scene;
-    struct pla_scoring scoring;
+    struct pla_model_reader scoring;
 } replies;
 
 static void open_replies(struct pla_input *input, const char *path, size_t file)

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "data/numeric.h"
+#include "data/moments.h"
+#include "data/vectors.h"
 #include "perceptron.h"
-#include "random.h"
 
 enum { SAMPLED_VALUES = 1 << 20, FEWEST_SAMPLED_ROWS = 500, POWER_STEPS = 200 };
 

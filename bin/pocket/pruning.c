@@ -1,3 +1,5 @@
+#include "data/rounding.h"
+#include "data/vectors.h"
 #include "pocket/pocket.h"
 
 enum { SPARE_FLOATS = 3 << 20, ROWS_AHEAD = 16, ROWS_BETWEEN_CHECKS = 8 * PLA_TILE };
@@ -88,7 +90,7 @@ static void narrow_many_classes(struct pla_float_batch *narrow, const struct pla
     narrow->error *= 2;
 }
 
-/* Rows and weights have at most length 1, so A in the bound of data/numeric.h is 1. */
+/* Rows and weights have at most length 1, so A in the bound of data/rounding.h is 1. */
 size_t pla_prune(const struct pla_pruner *pruner, const struct pla_batch *batch, double bound)
 {
     struct pla_float_batch narrow = {.error = (float)pla_rounding(pruner->width, PLA_FLOAT_UNIT)};

@@ -1,3 +1,6 @@
+#include "data/moments.h"
+#include "data/rounding.h"
+#include "data/vectors.h"
 #include "pocket/pocket.h"
 
 static bool is_whole(double value)
@@ -112,7 +115,7 @@ void pla_running_follow(struct pla_running_scores *running, struct pla_row row,
 
 /*
  * A row's size is the sum of the magnitudes of all that was added to its score, so it will do for A
- * in the bound of data/numeric.h. It is doubled for the bias, which is no larger where a score is
+ * in the bound of data/rounding.h. It is doubled for the bias, which is no larger where a score is
  * near 0. Whole numbers below 2^53 are added exactly.
  */
 double pla_running_errors(struct pla_running_scores *running, size_t *bad_row)

@@ -5,7 +5,11 @@
  * best stretch of a line they draw one, with odds that fall with its errors, and so can leave a
  * local minimum. No step uses libm's exp or log, so a seed means the same run everywhere.
  */
-#include "refine/refine.h"
+#include "refine/anneal.h"
+
+#include "data/sort.h"
+#include "data/vectors.h"
+#include "perceptron.h"
 
 /*
  * About a second of work. A round is one smooth descent and then one cooling of the line searches.

@@ -5,8 +5,11 @@
  * more than the rounding of the coordinates count as one, and unless such points are exactly in
  * line the result is not called the best.
  */
+#include "refine/optimum.h"
+
+#include "data/sort.h"
+#include "data/vectors.h"
 #include "margin/proof.h"
-#include "refine/refine.h"
 
 enum { MOST_POINTS = 5000 };
 

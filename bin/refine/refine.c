@@ -1,6 +1,9 @@
 #include "refine/refine.h"
 
 #include "margin/margin.h"
+#include "refine/anneal.h"
+#include "refine/optimum.h"
+#include "score/score.h"
 
 #define MARGIN_BUDGET (PLA_WORK_PER_SECOND / 4)
 

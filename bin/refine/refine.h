@@ -2,7 +2,7 @@
 #ifndef PLA_REFINE_H
 #define PLA_REFINE_H
 
-#include "score/score.h"
+#include "perceptron.h"
 
 /*
  * Replaces the weights with some that make no more errors on the examples, whose weights are the
@@ -10,50 +10,5 @@
  */
 bool pla_refine(const struct pla_examples *examples, uint64_t seed,
                 const struct pla_weights *weights);
-
-/* What the parts of the search share: the problem, an easier form of it, and the best so far. */
-struct pla_search {
-    const struct pla_matrix *rows;
-    const double *costs; /* by row; NULL means 1 */
-    struct pla_standardiser standardiser;
-    struct pla_random random;
-
-    double *best; /* weights for the original columns */
-    double errors;
-    bool last_wins;
-    double floor; /* no weights make fewer errors */
-
-    /*
-     * The rows standardised and, if narrow, made uncorrelated: z = mixing * (x - centre) / scale.
-     */
-    struct pla_matrix whitened;
-    double *values, *mixing, *scratch;
-};
-
-static inline double pla_cost_at(const struct pla_search *search, size_t i)
-{
-    return search->costs ? search->costs[i] : 1;
-}
-
-void pla_search_open(struct pla_search *search, const struct pla_matrix *rows, const double *costs);
-void pla_search_close(struct pla_search *search);
-
-/*
- * Fills a matrix with padded rows that makes dense rows uncorrelated; each counts by its emphasis.
- */
-void pla_find_mixing(const struct pla_matrix *rows, const double *emphasis, double *mixing);
-
-/* Keeps weights that are clear of every row and make no more errors. */
-bool pla_offer(struct pla_search *search, double *weights);
-/* The same, for weights of the whitened columns. */
-bool pla_offer_whitened(struct pla_search *search, const double *weights);
-
-/*
- * optimum.c: tries every line, given a bias and at most two features. True if it has found the
- * best.
- */
-bool pla_try_every_line(struct pla_search *search);
-/* anneal.c: for any rows. */
-void pla_anneal(struct pla_search *search);
 
 #endif

@@ -1,6 +1,8 @@
-#include "refine/refine.h"
+#include "refine/search.h"
 
+#include "data/vectors.h"
 #include "margin/proof.h"
+#include "score/score.h"
 
 #define MOST_MIXING_WORK 1e9
 #define CLEARANCE 1e-13

@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+#include "comments.h"
+#include "filter/filter.h"
+#include "model.h"
+#include "reader.h"
+
 static void take_schema(struct pla_scaling *scaling, const struct pla_schema *schema)
 {
     scaling->schema = (struct pla_schema){

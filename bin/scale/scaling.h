@@ -2,8 +2,8 @@
 #ifndef PLA_SCALING_H
 #define PLA_SCALING_H
 
-#include "data/numeric.h"
-#include "filter/filter.h"
+#include "data/standardise.h"
+#include "table.h"
 
 #define PLA_METHOD_NAMES "standard|range|maxabs"
 

@@ -1,10 +1,13 @@
+#include "data/match.h"
+#include "lines.h"
+#include "reader.h"
 #include "score/score.h"
 
 static void begin(struct pla_reader *reader)
 {
-    struct pla_scoring *const scoring = reader->context;
+    struct pla_model_reader *const scoring = reader->context;
     const struct pla_schema *const model = &scoring->models->schema;
-    pla_fit_columns(reader, model, !reader->needs_labels);
+    pla_match_columns(reader, model, !reader->needs_labels);
     if (scoring->weights.vectors)
         return;
     if (reader->schema.sparse)
@@ -16,11 +19,11 @@ static void begin(struct pla_reader *reader)
 
 static void named(struct pla_reader *reader)
 {
-    const struct pla_scoring *const scoring = reader->context;
+    const struct pla_model_reader *const scoring = reader->context;
     pla_check_names(reader, &scoring->models->schema);
 }
 
-void pla_score_with(struct pla_scoring *scoring, const struct pla_models *models,
+void pla_score_with(struct pla_model_reader *scoring, const struct pla_models *models,
                     const uint32_t *list, size_t count)
 {
     scoring->models = models;
@@ -34,8 +37,8 @@ void pla_score_with(struct pla_scoring *scoring, const struct pla_models *models
     scoring->classifier.may_be_unknown = !scoring->reader.needs_labels;
 }
 
-void pla_open_scoring(struct pla_scoring *scoring, struct pla_operands operands, bool is_one_model,
-                      bool needs_labels)
+void pla_open_model_reader(struct pla_model_reader *scoring, struct pla_operands operands,
+                           bool is_one_model, bool needs_labels)
 {
     static struct pla_models models;
     if (!operands.count)
@@ -46,7 +49,7 @@ void pla_open_scoring(struct pla_scoring *scoring, struct pla_operands operands,
     pla_score_with(scoring, &models, NULL, models.count);
 }
 
-struct pla_scorer *pla_prepare_block(struct pla_scoring *scoring, struct pla_block *block)
+struct pla_scorer *pla_prepare_block(struct pla_model_reader *scoring, struct pla_block *block)
 {
     struct pla_scorer *const scorer = &scoring->scorers[block->worker];
     pla_check_bias(block, &scoring->models->schema);

@@ -1,5 +1,7 @@
 #include <inttypes.h>
 
+#include "cells.h"
+#include "messages.h"
 #include "score/score.h"
 
 void pla_report_open(struct pla_report *report, const struct pla_schema *model)

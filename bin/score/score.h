@@ -2,8 +2,10 @@
 #ifndef PLA_SCORE_H
 #define PLA_SCORE_H
 
-#include "data/data.h"
-#include "data/numeric.h"
+#include "data/classes.h"
+#include "data/sort.h"
+#include "model.h"
+#include "perceptron.h"
 
 /* scorer.c */
 
@@ -50,7 +52,7 @@ PLA_DECLARE_KERNEL(pla_tally_kernel, pla_tally);
 
 /* model_reader.c: rows that are scored as they are read. */
 
-struct pla_scoring {
+struct pla_model_reader {
     struct pla_reader reader;
     const struct pla_models *models;
     const uint32_t *list; /* of the `count` models to score, or NULL for the first ones */
@@ -61,13 +63,13 @@ struct pla_scoring {
 };
 
 /* Sets the hooks by which its reader fits rows to these models. */
-void pla_score_with(struct pla_scoring *scoring, const struct pla_models *models,
+void pla_score_with(struct pla_model_reader *scoring, const struct pla_models *models,
                     const uint32_t *list, size_t count);
 /* The same, for the models of the first operand and the rows of the others. */
-void pla_open_scoring(struct pla_scoring *scoring, struct pla_operands operands, bool is_one_model,
-                      bool needs_labels);
+void pla_open_model_reader(struct pla_model_reader *scoring, struct pla_operands operands,
+                           bool is_one_model, bool needs_labels);
 /* Checks a block against the models and finds its classes. Returns the scorer for it. */
-struct pla_scorer *pla_prepare_block(struct pla_scoring *scoring, struct pla_block *block);
+struct pla_scorer *pla_prepare_block(struct pla_model_reader *scoring, struct pla_block *block);
 /* The scores of each of its rows in turn, and then NULL. An overflow ends the block. */
 const double *pla_scores_at(struct pla_scorer *scorer, struct pla_block *block, size_t i);
 void pla_refuse_overflow(const struct pla_scorer *scorer, struct pla_block *block);

@@ -1,7 +1,9 @@
+#include "allocate.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "tool.h"
+#include "messages.h"
 
 enum { HUGE_PAGE = 2 << 20, MALLOC_OVERHEAD = 64 };
 

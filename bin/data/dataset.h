@@ -1,0 +1,41 @@
+/* Labelled rows read into memory. */
+#ifndef PLA_DATASET_H
+#define PLA_DATASET_H
+
+#include "data/classes.h"
+#include "data/fields.h"
+#include "data/store.h"
+
+#define PLA_TRACE_FILE                                                                             \
+    {                                                                                              \
+        .kind = "a trace", .signatures = "# epoch 0 row 0"                                         \
+    }
+/* Any tool's table of statistics may replace another's. */
+#define PLA_STATS_FILE                                                                             \
+    {                                                                                              \
+        .kind = "a table of statistics", .signatures = "\tupdates\tepochs\t|margin\tradius\t"      \
+    }
+
+struct pla_dataset {
+    struct pla_reader reader; /* whose schema describes the rows */
+    struct pla_classifier classifier;
+    const struct pla_schema *model; /* that the rows must fit, or NULL */
+    bool is_stream;                 /* keep only the latest block */
+    struct pla_names *ids; /* if not NULL, gets each row's id and a tab; it may end early */
+    void (*each_block)(struct pla_dataset *data, struct pla_block *block); /* may be NULL */
+
+    struct pla_matrix rows;
+    struct pla_row_weights weights;
+    struct pla_store store;
+    uint64_t last_line; /* of the last row */
+};
+
+/* Makes these the only labels allowed. */
+void pla_give_labels(struct pla_dataset *data, const struct pla_names *labels, const char *owner);
+/* Notes in the schema whether the first column is a bias. `before` rows came before these. */
+void pla_watch_bias(struct pla_schema *schema, const struct pla_matrix *rows, uint64_t before);
+/* Reads the rows. Unless they are a stream, it then puts their labels in order. */
+void pla_load(struct pla_dataset *data);
+_Noreturn void pla_die_of_no_rows(const struct pla_reader *reader);
+
+#endif

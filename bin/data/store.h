@@ -1,0 +1,22 @@
+/* Rows that grow in memory. */
+#ifndef PLA_STORE_H
+#define PLA_STORE_H
+
+#include "matrix.h"
+
+struct pla_store {
+    struct pla_matrix rows;
+    double *values;
+    uint32_t *columns;
+    size_t *starts;
+    uint16_t *classes;
+    size_t values_room, columns_room, starts_room, classes_room;
+};
+
+/* Appends a copy of these rows. */
+void pla_store_rows(struct pla_store *store, const struct pla_matrix *rows);
+void pla_store_free(struct pla_store *store);
+/* The rows from `from` up to `to`, in place. */
+struct pla_matrix pla_slice(const struct pla_matrix *rows, size_t from, size_t to);
+
+#endif

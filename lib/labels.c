@@ -1,0 +1,40 @@
+#include "labels.h"
+
+#include <math.h>
+
+#include "cells.h"
+#include "kinds.h"
+#include "perceptron.h"
+
+const char *pla_label_of(struct pla_text *text, struct pla_span content)
+{
+    double value;
+    text->size = 0;
+    /* A whole number too long for a double keeps its digits, or two ids could become one label. */
+    if (!pla_cell_number(content, &value) || !isfinite(value) ||
+        (fabs(value) >= 0x1p53 && pla_count_digits(pla_after(content, 1)) + 1 == content.size))
+        pla_put(text, content);
+    else
+        pla_put_number(text, value + 0); /* -0 is 0 */
+    return pla_text_string(text);
+}
+
+const char *pla_parse_labels(struct pla_names *labels, struct pla_span list, char separator)
+{
+    struct pla_names given = {0};
+    struct pla_text text = {0};
+    pla_names_free(labels);
+    pla_names_parse(&given, list, separator);
+    const char *fault = given.count < 2 || given.count > PLA_MOST_CLASSES
+                            ? "there must be from 2 to 4096 labels"
+                            : NULL;
+    for (size_t k = 0; !fault && k < given.count; k++) {
+        const char *const label = pla_label_of(&text, pla_span_of(given.items[k]));
+        if (!*label || pla_names_find(labels, label, 0) != PLA_NONE)
+            fault = *label ? "a label is given twice" : "a label is empty";
+        pla_names_add(labels, pla_span_of(label));
+    }
+    pla_names_free(&given);
+    free(text.bytes);
+    return fault;
+}
