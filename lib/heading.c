@@ -156,8 +156,11 @@ static size_t width_if_recognised(const struct pla_selection *selection,
 {
     const size_t count = record_at(sample, r)->count, filled = filled_at(sample, r);
     if (r && is_named(selection, sample, r - 1)) {
+        /* Below a single name, only quotes tell a row's name from the start of "win, now". */
         const size_t width = PLA_MAX(filled_at(sample, r - 1), filled);
-        return width <= PLA_MIN(count, record_at(sample, r - 1)->count + 1) ? width : 0;
+        const size_t names = record_at(sample, r - 1)->count;
+        const bool may_have_name = names > 1 || pla_quote_of(cell_at(sample, r, 0));
+        return width <= PLA_MIN(count, names + may_have_name) ? width : 0;
     }
     struct pla_names cells = {0};
     read_names(&cells, sample, r, count);
@@ -348,7 +351,7 @@ static bool lacks_corner(const struct pla_selection *selection, const struct pla
     if (is_column_1(selection->label) || is_column_1(selection->id) ||
         pla_names_find(&selection->excluded, "1", 0) != PLA_NONE)
         return names > 1 && pla_count_kind(sample, r, PLA_WORD) == names;
-    return is_named(selection, sample, r) ||
+    return (names > 1 && is_named(selection, sample, r)) ||
            (pla_quote_of(cell_at(sample, r, 0)) && pla_quote_of(cell_at(sample, r, names - 1)) &&
             pla_quote_of(cell_at(sample, r + 1, 0)));
 }
@@ -431,8 +434,9 @@ static void check_numeric_header(const struct pla_reader *reader, const struct p
         pla_die_at(reader->input.name,
                    r ? record_at(sample, r - 1)->line + 1 : record_at(sample, r)->line,
                    "this line %s, so --header yes would take the numbers below it for names; "
-                   "correct it if it is the header, and otherwise remove it",
-                   r ? "does not fit the rows" : "is a comment");
+                   "%s if it is the header, and otherwise remove it",
+                   r ? "does not fit the rows" : "is a comment",
+                   r ? "correct it" : "quote its first cell");
     pla_names_free(&above);
 }
 

@@ -49,6 +49,11 @@ static unsigned about(char mark, unsigned facts)
     return mark == ',' ? facts << COMMA_SHIFT : facts;
 }
 
+void pla_expect_decimal_comma(struct pla_dialect *dialect)
+{
+    dialect->shown |= about('.', GROUPS);
+}
+
 /* Either decimal mark will do, but a number like 1,234 must agree with all the others. */
 static bool are_at_odds(unsigned shown, char mark, char other)
 {

@@ -288,3 +288,31 @@ column() {
     table 'c,y / york.,b / york,a' | plaencode --save other -l y >rows
     cmp one other
 }
+
+@test "the time may stand before the date or within it" {
+    for dates in 'Mon Apr 06 22:19:45 PDT 2009|Tue May 4 03:00:00 UTC 2010' '22:19 06.04.2009|3:00 4.5.2010' \
+        'Mon Apr 06 22:19:45 +0000 2009|Tue May  4 03:00:00 2010' '10:19 PM 6 Apr 2009|3:00am 4 May 2010'; do
+        (echo 'when;y' && tr '|' '\n' <<<"$dates|13:00 13/04/2009" | sed 's/$/;a/') | plaencode --save e |
+            weights | head -n 2 | is '2009 1 0 1 0 0 0 1 a / 2010 0 1 0 1 1 0 0 a'
+    done
+}
+
+@test "a date of zeros is a gap, and a short year that may come first is asked about" {
+    table 'when,y / 2020-01-06,a / 0000-00-00,b / 2022-01-03,b' | plaencode --save e | weights |
+        is '2020 0 a / 2021 1 b / 2022 0 b'
+    (echo when,x,y && seq -f '21-03-%02g,1,a' 28) | exits 0 'its year may come first' plaencode --save e
+}
+
+@test "amounts that recur are levels if their units differ" {
+    table 'size,y / 64GB,a / 128GB,b / 64GB,a / 1TB,b' | plaencode --save e --header yes | weights |
+        is '0 0 1 a / 1 0 0 b / 0 0 1 a / 0 1 0 b'
+}
+
+@test "--restore does not cut a lone column at its commas, and remembers a decimal comma" {
+    table 'text,y / win cash,spam / see you,ham' | plaencode --save e --text text >rows
+    table 'text / win, see you' | plaencode --restore e | weights | grep -q '2:1 3:1 4:1$'
+    table 'p;y / 1,5;a / 3,5;b' | plaencode --save e >rows
+    table '2,5 / 3,5' | plaencode --restore e | weights | is '2.5 / 3.5'
+    table 'p;y / 1.200;a / 950;b' | plaencode --restore e | weights | is '1200 a / 950 b'
+    table 'p;y / 1.25;a' | plaencode --restore e | weights | is '1.25 a'
+}

@@ -7,6 +7,7 @@ struct readings {
     size_t stray;                     /* a spelling that is no date either way, or PLA_NONE */
     size_t ambiguous;                 /* one that is another date each way, or PLA_NONE */
     bool short_years[100];
+    uint32_t first_numbers; /* a bit for each day or month that begins a date */
 };
 
 static struct readings try_both_orders(const struct pla_tally *tally)
@@ -15,13 +16,15 @@ static struct readings try_both_orders(const struct pla_tally *tally)
     /* A column of other words is not read to its end. */
     for (size_t s = 0; s < tally->spellings.count && (found.dates || s < 100); s++) {
         const struct pla_span cell = pla_word(&tally->spellings, s);
-        if (pla_is_gap_among_numbers(cell))
+        if (pla_is_gap_among_dates(cell))
             continue;
         const double by_day = pla_read_date(cell, (struct pla_calendar){false, 0});
         const double by_month = pla_count_digits(cell) == 4
                                     ? by_day
                                     : pla_read_date(cell, (struct pla_calendar){true, 0});
         const double either = isnan(by_day) ? by_month : by_day;
+        found.first_numbers |=
+            isnan(either) ? 0 : UINT32_C(1) << strtoul(cell.bytes, NULL, 10) % 32;
         found.all += tally->usages[s].rows;
         found.dates += isnan(either) ? 0 : tally->usages[s].rows;
         found.failures[0] += isnan(by_day) != 0;
@@ -53,6 +56,18 @@ static int find_first_year(const bool *seen)
         }
     }
     return latest + (latest < 50 ? 2000 : 1900) + (longest ? longest : 100) / 2 - 99;
+}
+
+/* In 20-09-13, the "years" may be days: none is over 31, and they vary more than the "days". */
+static bool may_have_year_first(const struct readings *found)
+{
+    int years = 0;
+    for (int year = 0; year < 100; year++) {
+        if (found->short_years[year] && (year < 1 || year > 31))
+            return false;
+        years += found->short_years[year];
+    }
+    return !found->failures[0] && years > 20 && years > __builtin_popcount(found->first_numbers);
 }
 
 static void keep_parts_that_vary(struct pla_field *field, const struct pla_tally *tally,
@@ -104,6 +119,8 @@ bool pla_fit_dates(struct pla_field *field, const struct pla_tally *tally, uint6
                        PLA_SHOW(pla_word(&tally->spellings, found.stray)));
     else if (found.failures[0] && found.failures[1])
         pla_put_string(why_not, "; some of its dates have the day first, and some the month");
+    else if (may_have_year_first(&found))
+        pla_put_string(why_not, "; its year may come first, so write the dates as 2027-01-31");
     else if (!found.failures[0] && !found.failures[1] && found.ambiguous != PLA_NONE)
         pla_put_format(why_not,
                        "; nothing shows whether the day or the month comes first in \"%s\", so "

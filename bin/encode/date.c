@@ -1,6 +1,7 @@
 #include "encode/date.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <time.h>
 
 #include "number.h"
@@ -37,7 +38,7 @@ static const char *read_day(const char *text, struct pla_calendar calendar, stru
             continue;
         day->tm_year += 1900;
         if (day->tm_year < 100 && !is_year_first && pla_is_digit(rest[-2]) &&
-            !pla_is_digit(rest[-3])) {
+            !pla_is_digit(rest[-3]) && *rest != ':') {
             day->tm_year =
                 calendar.first_year + (day->tm_year + 100 - calendar.first_year % 100) % 100;
             return rest;
@@ -60,6 +61,23 @@ static int read_hour(const char *text, const char *may_follow)
     return strcasestr(rest, "AM") ? time.tm_hour % 12 : time.tm_hour;
 }
 
+/* In "17:27 28/07/19" and "Mon Apr 6 22:19:45 PDT 2009", some of the date follows the time. */
+static bool put_time_last(char *out, const char *text)
+{
+    const char *start = strchr(text, ':');
+    if (!start)
+        return false;
+    const char *end = start + strspn(start, "0123456789:AaPpMm");
+    while (start > text && start[-1] != '/')
+        start--;
+    for (size_t size; *end == '/' && (size = strcspn(end + 1, "/")); end += size + 1)
+        if (end[1] != '+' && !(size > 2 && end[size] == 'T' && end[1] != 'O') &&
+            !pla_among((struct pla_span){end + 1, size}, "am pm utc"))
+            break;
+    return *end == '/' && sprintf(out, "%.*s%s/%.*s", (int)(start - text), text, end + 1,
+                                  (int)(end - start), start) > 0;
+}
+
 /* Zeller's congruence, with Monday as 0. The year begins in March, so a leap day comes last. */
 static int weekday_of(int year, int month, int day)
 {
@@ -70,16 +88,21 @@ static int weekday_of(int year, int month, int day)
 
 double pla_read_date(struct pla_span cell, struct pla_calendar calendar)
 {
-    char text[LONGEST_DATE + 1];
+    char text[LONGEST_DATE + 1], moved[LONGEST_DATE + 1];
     struct tm day = {0};
     cell = pla_trim(cell);
     if (cell.size > LONGEST_DATE)
         return NAN;
     respell(text, cell);
-    const char *const rest = read_day(text, calendar, &day);
+    const char *rest = read_day(text, calendar, &day);
+    if (!rest && put_time_last(moved, text))
+        rest = read_day(moved, calendar, &day);
+    /* A time alone has at most a fraction and AM or PM after it. */
+    if (!rest && pla_count_of(pla_span_of(text), '/') > 2)
+        return NAN;
     const int hour = !rest    ? read_hour(text, "0123456789:/AaPpMm")
                      : !*rest ? 0
-                              : read_hour(rest + 1, "0123456789:/+AaPpMmZUTCGESD");
+                              : read_hour(rest + 1, "0123456789:/+AaPpMmZUTCGESDBIJKNHW");
     if (hour < 0 || !rest)
         return hour < 0 ? NAN : (double)hour;
     const int month = day.tm_mon + 1, weekday = weekday_of(day.tm_year, month, day.tm_mday);

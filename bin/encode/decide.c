@@ -18,7 +18,7 @@ struct census {
     struct pla_span unit; /* its bytes are NULL unless the amounts count as numbers */
     char mark;
     size_t stray; /* the first word, or PLA_NONE */
-    bool has_recurring_word;
+    bool has_recurring_word, has_recurring_amount;
 };
 
 /* Finds the unit that most amounts have, by Boyer and Moore's majority vote. */
@@ -82,6 +82,7 @@ static struct census take_census(const struct pla_tally *tally, char separator)
             census.gaps += rows;
         } else if (!isnan(value_of(&census, cell))) {
             census.amounts += rows;
+            census.has_recurring_amount |= rows > 1;
         } else {
             const bool is_code = rows && pla_has_letter(cell) && pla_has_digit(cell);
             census.words += rows;
@@ -117,11 +118,15 @@ bool pla_is_category(struct pla_tally *tally, char separator)
         (census.distinct_codes > 2 && 10 * census.codes > numbers) ||
         (tally->has_leading_zero && !tally->has_fraction && !census.amounts))
         return true;
-    if (census.has_recurring_word) {
+    /* 64GB, 64GB and 1TB are levels too, though only one of the units is usual. */
+    const bool has_levels =
+        census.has_recurring_word || (census.has_recurring_amount && !tally->numbers &&
+                                      census.codes && census.codes == census.words);
+    if (has_levels) {
         tally->stray = tally->usages[census.stray];
         tally->stray_word = pla_string_of(pla_word(&tally->spellings, census.stray));
     }
-    return census.has_recurring_word;
+    return has_levels;
 }
 
 /* A word that recurs makes a category only of a few distinct numbers. */

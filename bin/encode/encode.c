@@ -70,7 +70,8 @@ static bool check_gap(struct pla_block *block, const struct pla_record *row,
                       const struct pla_field *source)
 {
     const size_t k = cell_of(source, row);
-    return pla_is_gap_among_numbers(pla_cell(&block->cells, k)) ||
+    return (source->date ? pla_is_gap_among_dates
+                         : pla_is_gap_among_numbers)(pla_cell(&block->cells, k)) ||
            pla_refuse(block, row,
                       "column %zu: \"%s\" is not a %s like those in training; correct it, or write "
                       "NA for a gap",

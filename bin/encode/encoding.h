@@ -69,6 +69,7 @@ struct pla_encoding {
     uint32_t digest;
     bool sparse;
     char separator;
+    bool has_decimal_comma;
     bool is_training;   /* so rows with no label are left out */
     bool na_is_a_class; /* in training */
 };
@@ -92,6 +93,12 @@ static inline struct pla_span pla_content_of(struct pla_text *text, struct pla_s
 static inline bool pla_is_gap_among_numbers(struct pla_span cell)
 {
     return pla_is_gap(cell) || (!pla_has_digit(cell) && !pla_has_letter(cell));
+}
+
+/* Databases write zeros for no date. */
+static inline bool pla_is_gap_among_dates(struct pla_span cell)
+{
+    return pla_is_gap_among_numbers(cell) || pla_begins(cell, "0000-00-00");
 }
 
 /* encoding.c */

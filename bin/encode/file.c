@@ -38,8 +38,9 @@ static void put_details(struct pla_text *text, const struct pla_field *field)
 
 void pla_put_encoding(struct pla_text *text, struct pla_encoding *encoding)
 {
-    pla_put_format(text, "# encoding: %u\n%s %s\n", encoding->format,
-                   encoding->sparse ? "sparse" : "dense", pla_separator_name(encoding->separator));
+    pla_put_format(text, "# encoding: %u\n%s %s%s\n", encoding->format,
+                   encoding->sparse ? "sparse" : "dense", pla_separator_name(encoding->separator),
+                   encoding->has_decimal_comma ? " decimal-comma" : "");
     for (size_t f = 0; f < encoding->count; f++) {
         const struct pla_field *const field = &encoding->fields[f];
         pla_put(text, pla_choice_at(PLA_FIELD_KINDS, field->kind));
@@ -74,7 +75,9 @@ static bool take_layout(struct pla_encoding *encoding, const struct pla_names *w
     const size_t sparse = pla_find_choice("dense|sparse", words->items[0]);
     encoding->sparse = sparse == 1;
     encoding->separator = pla_separator_named(words->items[1]);
-    return words->count == 2 && sparse != PLA_NONE && encoding->separator;
+    encoding->has_decimal_comma = strcmp(words->items[words->count - 1], "decimal-comma") == 0;
+    return words->count == 2 + (size_t)encoding->has_decimal_comma && sparse != PLA_NONE &&
+           encoding->separator;
 }
 
 static bool take_detail(struct pla_field *field, const struct pla_names *words)

@@ -5,6 +5,7 @@
 #include "encode/amount.h"
 #include "encode/encoding.h"
 #include "reader.h"
+#include "rows.h"
 
 enum { NAMES_COMPARED = 30 };
 
@@ -92,12 +93,28 @@ static bool is_familiar(const struct pla_field *field, const char *text)
     return is_level(field, text) && !pla_same_name(cell, pla_span_of(field->name));
 }
 
+/* True if training had one feature, and a comma has cut one of its values, such as 2,5. */
+static bool are_one_value(const struct pla_names *cells)
+{
+    if (expected->count != 2 || cells->count != 2)
+        return false;
+    struct pla_text whole = {0};
+    pla_put_format(&whole, "%s,%s", cells->items[0], cells->items[1]);
+    const bool found = is_familiar(&expected->fields[!pla_makes_features(expected->fields)],
+                                   pla_text_string(&whole));
+    free(whole.bytes);
+    return found;
+}
+
 static enum pla_line_kind recognise(const struct pla_names *cells, char separator)
 {
     const bool is_own = separator == expected->separator;
-    if ((is_own || cells->count > 1) && has_names(cells))
+    /* Below a lone name, a whole line is one cell, unless the separator says what 1,234 is. */
+    const bool is_plain = expected->sources[0]->kind == PLA_NUMBERS && !expected->sources[0]->unit;
+    if ((is_own || cells->count > 1 || !is_plain) && has_names(cells))
         return PLA_NAMES;
-    if (cells->count != expected->count && cells->count + 1 != expected->count)
+    if ((cells->count != expected->count && cells->count + 1 != expected->count) ||
+        (!is_own && separator == ',' && are_one_value(cells)))
         return PLA_UNCLEAR;
     size_t familiar = 0, strange = 0;
     bool past_label = false;
@@ -146,6 +163,9 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
         PLA_DIE_HERE(reader,
                      "the rows have %zu columns, but those of the encoding had %zu with the label",
                      columns->count, encoding->count);
+    if (encoding->has_decimal_comma && !encoding->is_training &&
+        reader->dialect.syntax.separator == encoding->separator)
+        pla_expect_decimal_comma(&reader->dialect);
     memset(columns->roles, PLA_EXCLUDED, columns->count);
     columns->label = columns->weight = PLA_NONE;
     free(encoding->field_at);

@@ -268,6 +268,7 @@ void pla_fit_encoding(struct pla_encoding *fitted, const struct pla_reader *read
         count_again(&pass);
     if (find_categories())
         count_again(&pass);
+    encoding->has_decimal_comma = pass.dialect.mark == ',';
     const char *const file = PLA_SHOW_STRING(pass.input.name);
     if (encoding->count == 1)
         pla_die(
