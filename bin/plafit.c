@@ -5,6 +5,9 @@
 /* A small table gets more epochs, or its weights would have no time to outgrow the margin. */
 enum { USUAL_EPOCHS = 10, FEWEST_VISITS = 2000 };
 
+/* A large table is shuffled in runs of neighbouring rows, which come faster from memory. */
+enum { FEWEST_RUNS = 1 << 14, LONGEST_RUN = 32 };
+
 static struct pla_parameters parameters = {PLA_TEXTBOOK, .order = PLA_RESHUFFLE, .average = true};
 static double relative_margin = 1;
 
@@ -65,6 +68,7 @@ static void set_margin_and_epochs(struct pla_learner *learner, const double *squ
                 (data->reader.schema.labels.count == 2 ? 2 : 1);
     if (isinf(p->margin))
         pla_die("overflow: the margin is too large for a double; lower --rate or the weights");
+    p->run = PLA_MIN(count / FEWEST_RUNS, LONGEST_RUN);
     if (!pla_given("epochs"))
         p->epochs = PLA_MAX(USUAL_EPOCHS, FEWEST_VISITS / count);
 }

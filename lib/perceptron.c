@@ -12,12 +12,12 @@
 #include "perceptron.h"
 
 static bool next_mistake(struct pla_trainer *trainer, size_t *place);
-static void update(struct pla_trainer *trainer);
+static inline void update(struct pla_trainer *trainer);
 static void finish_visit(struct pla_trainer *trainer);
-static void vary_update(struct pla_trainer *trainer, double *step, struct pla_row *x);
-static void note_update(struct pla_trainer *trainer, double step, struct pla_row x);
-static void add_step(const struct pla_trainer *trainer, const struct pla_weights *weights,
-                     double step, struct pla_row x);
+static inline void vary_update(struct pla_trainer *trainer, double *step, struct pla_row *x);
+static inline void note_update(struct pla_trainer *trainer, double step, struct pla_row x);
+static inline void add_step(const struct pla_trainer *trainer, const struct pla_weights *weights,
+                            double step, struct pla_row x);
 static bool is_mistake_in_variant(struct pla_trainer *trainer);
 
 /* One epoch: find the next row that is wrong, update on it, and go on from there. */
@@ -32,7 +32,7 @@ void pla_train_pass(struct pla_trainer *trainer)
 }
 
 /* w += rate * y * x */
-static void update(struct pla_trainer *trainer)
+static inline void update(struct pla_trainer *trainer)
 {
     struct pla_row x = pla_row_at(trainer->examples.rows, trainer->mistake.row);
     double step = trainer->parameters.rate;
@@ -71,8 +71,8 @@ static inline void add(const struct pla_weights *weights, size_t vector, double 
  * w += step * y * x. With three or more classes each has a weight vector, and x is added to that of
  * the true class and taken from that of the best rival.
  */
-static void add_step(const struct pla_trainer *trainer, const struct pla_weights *weights,
-                     double step, struct pla_row x)
+static inline void add_step(const struct pla_trainer *trainer, const struct pla_weights *weights,
+                            double step, struct pla_row x)
 {
     const struct pla_matrix *const rows = trainer->examples.rows;
     const size_t i = trainer->mistake.row;
@@ -195,15 +195,20 @@ static void choose_order(struct pla_trainer *trainer)
     if (!shuffled || (order == PLA_SHUFFLE && trainer->epoch > 1))
         return;
     struct pla_random random = trainer->random;
-    for (size_t k = 0; k < examples->count; k++) {
-        if (order == PLA_RANDOM) {
-            const size_t pick = pla_random_below(&random, examples->count);
-            shuffled[k] = (uint32_t)pla_listed(examples->subset, pick);
-        } else {
-            pla_shuffle_in(shuffled, k, pla_listed(examples->subset, k), &random);
-        }
+    const size_t run = PLA_MAX(trainer->parameters.run, 1), runs = examples->count / run;
+    for (size_t k = 0; k < runs; k++) {
+        if (order == PLA_RANDOM)
+            shuffled[k] = (uint32_t)pla_random_below(&random, runs);
+        else
+            pla_shuffle_in(shuffled, k, k, &random);
     }
     trainer->random = random;
+    /* Each run's number becomes its rows, from the end so that none is written over. */
+    for (size_t k = runs * run; k < examples->count; k++)
+        shuffled[k] = (uint32_t)pla_listed(examples->subset, k);
+    for (size_t r = runs; (run > 1 || examples->subset) && r-- > 0;)
+        for (size_t k = 0, first = shuffled[r] * run; k < run; k++)
+            shuffled[r * run + k] = (uint32_t)pla_listed(examples->subset, first + k);
 }
 
 void pla_train_epochs(struct pla_trainer *trainer)
@@ -256,7 +261,7 @@ static bool is_mistake_in_variant(struct pla_trainer *trainer)
 }
 
 /* Some variants change the size of the step, and one changes what is added. */
-static void vary_update(struct pla_trainer *trainer, double *step, struct pla_row *x)
+static inline void vary_update(struct pla_trainer *trainer, double *step, struct pla_row *x)
 {
     const struct pla_parameters *const p = &trainer->parameters;
     const struct pla_matrix *const rows = trainer->examples.rows;
@@ -280,7 +285,7 @@ static void vary_update(struct pla_trainer *trainer, double *step, struct pla_ro
 }
 
 /* Counts the update, keeps it for the average, and tells any observer. */
-static void note_update(struct pla_trainer *trainer, double step, struct pla_row x)
+static inline void note_update(struct pla_trainer *trainer, double step, struct pla_row x)
 {
     trainer->mistake.step = step;
     if (trainer->parameters.average)

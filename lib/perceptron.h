@@ -42,6 +42,7 @@ struct pla_parameters {
     bool average, repeat, dual;
     uint64_t epochs, updates, streak; /* limits */
     uint64_t seed;
+    size_t run; /* if above 1, a shuffle keeps so many neighbouring rows together */
 };
 
 #define PLA_TEXTBOOK                                                                               \
@@ -75,7 +76,8 @@ struct pla_trainer;
 
 /*
  * Returns the place of the first mistake in [from, to) of the trainer's order, and sets its margin
- * in trainer->mistake. Returns `to` if there is none, or if a score overflows.
+ * in trainer->mistake. Returns `to` if there is none, or if a score overflows. An accelerator may
+ * instead make and count the update itself, and go on.
  */
 typedef size_t pla_mistake_finder(struct pla_trainer *trainer, size_t from, size_t to);
 

@@ -228,24 +228,21 @@ static void relist_short_lines(struct pla_cells *cells, struct splitter *s)
 /*
  * So far the record has its end, the number of cells up to there, and in `line` what was met in it.
  */
-INLINE struct pla_record finish_record(struct pla_cells *cells, struct pla_record record,
-                                       uint32_t start, uint32_t first, char separator)
+INLINE void finish_record(struct pla_cells *cells, struct pla_record *record, uint32_t start,
+                          uint32_t first, char separator)
 {
-    const uint32_t met = record.line, last = record.count - 1;
-    record = (struct pla_record){.start = start,
-                                 .comment = met & COMMENT ? record.comment : record.end,
-                                 .end = record.end,
-                                 .first = first,
-                                 .count = record.count - first,
-                                 .plain = true,
-                                 .open_quote = met & OPEN_QUOTE,
-                                 .numeric_label = true};
-    cells->ends[last] = record.comment;
-    if (met & PADDING_OR_QUOTES)
-        record.plain = trim_cells(cells, first, last + 1);
+    /* Fields are set one by one, since reading back a struct that was written in parts stalls. */
+    const uint32_t met = record->line, last = record->count - 1;
+    const uint32_t comment = met & COMMENT ? record->comment : record->end;
+    record->start = start;
+    record->comment = cells->ends[last] = comment;
+    record->first = first;
+    record->plain = !(met & PADDING_OR_QUOTES) || trim_cells(cells, first, last + 1);
+    record->open_quote = met & OPEN_QUOTE;
+    record->numeric_label = true;
+    record->has_odd_number = false;
     /* Blanks at the end of a line begin no cell. */
-    record.count -= is_by_blanks(separator) && cells->starts[last] == record.comment;
-    return record;
+    record->count = last + 1 - first - (is_by_blanks(separator) && cells->starts[last] == comment);
 }
 
 size_t NAMED(pla_split)(struct pla_cells *cells, struct pla_span lines, struct pla_syntax syntax)
@@ -265,7 +262,7 @@ size_t NAMED(pla_split)(struct pla_cells *cells, struct pla_span lines, struct p
     uint32_t start = 0, first = 0, line = 0;
     for (size_t r = 0; r < s.records; r++, line++) {
         const struct pla_record listed = cells->records[r];
-        cells->records[r] = finish_record(cells, listed, start, first, syntax.separator);
+        finish_record(cells, &cells->records[r], start, first, syntax.separator);
         cells->records[r].line = line;
         for (; listed.line & LINE_BREAK && start < listed.end; start++)
             line += lines.bytes[start] == '\n';

@@ -75,6 +75,34 @@ static inline void follow_update(struct pla_accelerator *accelerator,
     set_length(accelerator, accelerator->length + step * accelerator->radius);
 }
 
+/* True if nothing watches or varies the single updates, or can end the epoch at one. */
+static bool are_updates_plain(const struct pla_trainer *trainer)
+{
+    const struct pla_parameters *const p = &trainer->parameters;
+    return !trainer->on_update && !trainer->examples.weights && p->aggressive == 0 && !p->repeat &&
+           !p->dual && p->order != PLA_RESTART && p->updates == PLA_UNLIMITED &&
+           p->streak == PLA_UNLIMITED;
+}
+
+/* The error bound for each stretch allows for an update on every row of it. */
+static size_t scan_and_update(struct pla_trainer *trainer, size_t from, size_t to)
+{
+    struct pla_accelerator *const accelerator = trainer->accelerator;
+    accelerator->place = from;
+    accelerator->may_update = true;
+    for (size_t end = from; from == end && from < to && !pla_has_failed(trainer);) {
+        end = PLA_MIN(to, from + MOST_AGE);
+        measure_weights(accelerator, trainer);
+        set_length(accelerator, accelerator->length + (double)(end - from) *
+                                                          trainer->parameters.rate *
+                                                          accelerator->radius);
+        from = scan(trainer, trainer->order, from, end);
+    }
+    accelerator->may_update = false;
+    measure_weights(accelerator, trainer);
+    return pla_has_failed(trainer) ? to : from;
+}
+
 static size_t find_by_gram(struct pla_trainer *trainer, size_t from, size_t to)
 {
     struct pla_accelerator *const accelerator = trainer->accelerator;
@@ -109,7 +137,8 @@ static size_t find_among_two_classes(struct pla_trainer *trainer, size_t from, s
             return (trainer->find_mistake = find_by_gram)(trainer, from, to);
     }
     if (!screening->on) {
-        const size_t found = scan(trainer, trainer->order, from, to);
+        const size_t found = are_updates_plain(trainer) ? scan_and_update(trainer, from, to)
+                                                        : scan(trainer, trainer->order, from, to);
         screening->work += found - from;
         return found;
     }

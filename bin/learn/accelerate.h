@@ -14,9 +14,10 @@ enum { PLA_DOUBLES_AHEAD = 1024 }; /* how far ahead it fetches rows from memory 
 
 /*
  * Returns the first place in [from, to) of a listed row whose y * score is not proved to exceed the
- * trainer's margin, or `to`. Sets *below if it is proved to fall short.
+ * trainer's margin, or `to`. Sets *below if it is proved to fall short; but where the accelerator
+ * allows it, the scan updates on such a row and goes on.
  */
-typedef size_t pla_scan_kernel(const struct pla_trainer *trainer, const uint32_t *list, size_t from,
+typedef size_t pla_scan_kernel(struct pla_trainer *trainer, const uint32_t *list, size_t from,
                                size_t to, bool *below);
 PLA_DECLARE_KERNEL(pla_scan_kernel, pla_scan);
 
@@ -102,10 +103,11 @@ struct pla_accelerator {
     size_t age;              /* the updates since |w| was measured */
     double error;            /* the most that a quick score can differ from the reference */
     double error_per_length;
-    size_t ahead; /* how many places ahead to fetch rows; 0 if they stay in the cache */
+    size_t ahead;    /* how many places ahead to fetch rows; 0 if they stay in the cache */
+    bool may_update; /* the scan itself updates on rows that it proves wrong */
     struct pla_screening screening;
     struct pla_gram gram;
-    size_t place, truth; /* of the latest mistake */
+    size_t place, truth; /* of the latest mistake; or where a scan that updates began */
     float *floats;       /* the weights, and then a row */
     double *squares;     /* the squared length of each weight vector */
 };

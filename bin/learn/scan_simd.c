@@ -5,16 +5,28 @@
 
 enum { LINE_DOUBLES = 8 };
 
+/* w += step * x, rounded just as pla_add_scaled rounds it. */
+INLINE void add(double *weights, double step, const double *x, size_t width)
+{
+    size_t j = 0;
+    for (; j + LANES <= width; j += LANES)
+        store(weights + j, load(weights + j) + step * load(x + j));
+    if (j < width)
+        store(weights + j, load(weights + j) + step * load_first(x + j, width - j));
+}
+
 /* Scores LANES rows at once, so that finding the first mistake takes no branch. */
-INLINE size_t scan_list(const struct pla_trainer *trainer, const uint32_t *list, size_t from,
-                        size_t to, bool *below)
+INLINE size_t scan_list(struct pla_trainer *trainer, const uint32_t *list, size_t from, size_t to,
+                        bool *below)
 {
     const struct pla_matrix *const rows = trainer->examples.rows;
     const struct pla_accelerator *const accelerator = trainer->accelerator;
-    const double *const weights = trainer->weights.values, margin = trainer->parameters.margin;
+    double *const weights = trainer->weights.values;
+    const double margin = trainer->parameters.margin;
     const double high = margin + accelerator->error, low = margin - accelerator->error;
     const size_t width = rows->width, whole = width / LANES * LANES, ahead = accelerator->ahead;
-    for (; from < to; from += LANES) {
+    const double steps[2] = {-trainer->parameters.rate, trainer->parameters.rate};
+    while (from < to) {
         const size_t count = PLA_MIN(to - from, LANES);
         const double *x[LANES];
         unsigned positive = 0;
@@ -49,18 +61,31 @@ INLINE size_t scan_list(const struct pla_trainer *trainer, const uint32_t *list,
         const unsigned right = (lane_bits((words)(scores > high)) & positive) |
                                (lane_bits((words)(scores < -high)) & ~positive);
         const unsigned first = (unsigned)__builtin_ctz(~right);
-        if (first < count) {
-            const unsigned wrong = (lane_bits((words)(scores < low)) & positive) |
-                                   (lane_bits((words)(scores > -low)) & ~positive);
-            *below = wrong >> first & 1;
-            return from + first;
+        if (first >= count) {
+            from += LANES;
+            continue;
         }
+        const unsigned wrong = (lane_bits((words)(scores < low)) & positive) |
+                               (lane_bits((words)(scores > -low)) & ~positive);
+        from += first;
+        if (!(wrong >> first & 1) || !accelerator->may_update) {
+            *below = wrong >> first & 1;
+            return from;
+        }
+        const double step = steps[positive >> first & 1];
+        const double *const row = rows->values + pla_listed(list, from) * width;
+        add(weights, step, row, width);
+        if (trainer->parameters.average)
+            add(trainer->lag.values, step * (double)(trainer->visits + from - accelerator->place),
+                row, width);
+        trainer->updates++;
+        from++;
     }
     return to;
 }
 
-size_t NAMED(pla_scan)(const struct pla_trainer *trainer, const uint32_t *list, size_t from,
-                       size_t to, bool *below)
+size_t NAMED(pla_scan)(struct pla_trainer *trainer, const uint32_t *list, size_t from, size_t to,
+                       bool *below)
 {
     return list ? scan_list(trainer, list, from, to, below)
                 : scan_list(trainer, NULL, from, to, below);

@@ -20,16 +20,16 @@ def shell(command: str) -> Recipe:
     return write
 
 
-def table(rows: int, spelling: str) -> Recipe:
-    """Twenty uniform features, a random plane, and 5% of the labels flipped."""
+def table(rows: int, spelling: str, width: int = 20) -> Recipe:
+    """Uniform features, a random plane, and 5% of the labels flipped."""
 
     def write(path: Path) -> None:
         random = np.random.default_rng(rows)
-        x = random.uniform(-1, 1, (rows, 20))
-        y = np.where(x @ random.normal(size=20) > 0.2, 1, -1)
+        x = random.uniform(-1, 1, (rows, width))
+        y = np.where(x @ random.normal(size=width) > 0.2, 1, -1)
         y[random.random(rows) < 0.05] *= -1
         label = "%d" if spelling == "%.6f" else spelling
-        np.savetxt(path, np.column_stack([x, y]), fmt=[spelling] * 20 + [label])
+        np.savetxt(path, np.column_stack([x, y]), fmt=[spelling] * width + [label])
 
     return write
 
@@ -50,6 +50,19 @@ def noisy_classes(path: Path) -> None:
     y = (x @ random.normal(size=(30, 10))).argmax(axis=1)
     y = np.where(random.random(len(y)) < 0.1, random.integers(0, 10, len(y)), y)
     np.savetxt(path, np.column_stack([x, y]), fmt=["%.6f"] * 30 + ["%d"])
+
+
+def sales(path: Path) -> None:
+    """A million sales over five years, each with a time to the minute, a price and a shop."""
+    random = np.random.default_rng(6)
+    minutes = random.integers(0, 5 * 365 * 1440, 1_000_000).astype("timedelta64[m]")
+    times = np.datetime_as_string(np.datetime64("2020-01-01") + minutes)
+    prices = random.lognormal(5, 1.5, len(times))
+    with path.open("w") as file:
+        file.write("when,price,shop,returned\n")
+        for time, price in zip(times.tolist(), prices.tolist(), strict=True):
+            label = "yes" if price * random.random() > 200 else "no"
+            file.write(f'{time[:10]} {time[11:]},"${price:,.2f}",s{random.integers(8)},{label}\n')
 
 
 def sparse(rows: int, pairs: int, width: int, noise: float = 0, classes: int = 2) -> Recipe:
@@ -89,6 +102,8 @@ RECIPES: dict[str, Recipe] = {
     "long": shell("plagen -n 100000 -d 50 --margin 0.003"),
     "noisy": table(100_000, "%.6f"),
     "small": table(400, "%.6f"),
+    "bins": table(100_000, "%.6f", 24),
+    "sales": sales,
     "images": images,
     "noisy-classes": noisy_classes,
     "sparse": sparse(300_000, 75, 50_000),

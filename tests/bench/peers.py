@@ -112,6 +112,25 @@ def fit_table(path: str, separator: str) -> None:
     averaged_sgd(x, (labels == labels.max()).to_numpy())
 
 
+def fit_sales(path: str) -> None:
+    """The time and the price become the columns that plaencode makes of them."""
+    polars = module("polars")
+    frame = polars.read_csv(path)
+    when = frame["when"].str.to_datetime("%Y-%m-%d %H:%M").dt
+    price = frame["price"].str.replace_all("[$,]", "").cast(polars.Float64)
+    numbers = np.column_stack([when.year(), price])
+    levels = polars.DataFrame(
+        {"month": when.month(), "weekday": when.weekday(), "hour": when.hour(), "": frame["shop"]}
+    )
+    scaler = module("sklearn.preprocessing").StandardScaler(copy=False)
+    x = np.hstack([scaler.fit_transform(numbers), levels.to_dummies().to_numpy()])
+    averaged_sgd(x, (frame["returned"] == "yes").to_numpy())
+
+
+def fit_trees(path: str) -> None:
+    module("sklearn.ensemble").HistGradientBoostingClassifier().fit(*read(path))
+
+
 def fit_text(path: str) -> None:
     frame = module("polars").read_csv(path, separator="\t", has_header=False, quote_char=None)
     counter = module("sklearn.feature_extraction.text").CountVectorizer(binary=True)

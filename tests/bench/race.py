@@ -186,6 +186,8 @@ JOBS: dict[str, Callable[[], Job]] = {
     "fit": lambda: fit("main", "", lambda path: peers.fit_table(path, " ")),
     "fit-adult": lambda: fit("adult", "", lambda path: peers.fit_table(path, ",")),
     "fit-sms": lambda: fit("sms", "-l 1 --text 2", peers.fit_text),
+    "fit-sales": lambda: fit("sales", "", peers.fit_sales),
+    "fit-bins": lambda: fit("bins", "--bins 16", peers.fit_trees),
     "predict": lambda: scoring("plapredict", peers.write_predictions),
     "err": lambda: scoring("plaerr", peers.error),
     "scale": scale,
