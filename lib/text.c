@@ -4,12 +4,6 @@
 #include <stdio.h>
 #include <strings.h>
 
-bool pla_begins(struct pla_span span, const char *prefix)
-{
-    const size_t size = strlen(prefix);
-    return span.size >= size && memcmp(span.bytes, prefix, size) == 0;
-}
-
 bool pla_holds(struct pla_span span, char c)
 {
     return memchr(span.bytes, c, span.size) != NULL;

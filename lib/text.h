@@ -63,7 +63,12 @@ static inline void pla_put_char(struct pla_text *text, char c)
     text->size++;
 }
 
-bool pla_begins(struct pla_span span, const char *prefix);
+static inline bool pla_begins(struct pla_span span, const char *prefix)
+{
+    const size_t size = strlen(prefix);
+    return span.size >= size && memcmp(span.bytes, prefix, size) == 0;
+}
+
 bool pla_holds(struct pla_span span, char c);
 size_t pla_count_of(struct pla_span span, char c);
 /* Names are the same whatever their case or outer blanks. */

@@ -1,10 +1,23 @@
 #include "data/dictionary.h"
 
-static void place(struct pla_dictionary *dictionary, size_t number)
+static void place(struct pla_dictionary *dictionary, struct pla_entry entry)
 {
-    const struct pla_span word = pla_word(dictionary, number);
-    *pla_entry_for(dictionary, word) =
-        (struct pla_entry){pla_head_of(word), (uint32_t)word.size, (uint32_t)number + 1};
+    uint64_t hash = pla_scramble(entry.key);
+    while (dictionary->slots[hash & dictionary->mask].end)
+        hash++;
+    dictionary->slots[hash & dictionary->mask] = entry;
+}
+
+static void double_slots(struct pla_dictionary *dictionary)
+{
+    struct pla_entry *const old = dictionary->slots;
+    const size_t count = old ? dictionary->mask + 1 : 0;
+    dictionary->mask = 2 * dictionary->mask | 63;
+    dictionary->slots = pla_allocate(dictionary->mask + 1, sizeof *dictionary->slots);
+    for (size_t s = 0; s < count; s++)
+        if (old[s].end)
+            place(dictionary, old[s]);
+    free(old);
 }
 
 size_t pla_add_word(struct pla_dictionary *dictionary, struct pla_span word)
@@ -15,14 +28,10 @@ size_t pla_add_word(struct pla_dictionary *dictionary, struct pla_span word)
     pla_put(&dictionary->bytes, word);
     memset(pla_text_room(&dictionary->bytes, 8), 0, 8);
     dictionary->starts[number + 1] = dictionary->bytes.size;
-    if (2 * dictionary->count > dictionary->mask) {
-        dictionary->mask = 2 * dictionary->mask | 63;
-        free(dictionary->slots);
-        dictionary->slots = pla_allocate(dictionary->mask + 1, sizeof *dictionary->slots);
-        for (size_t earlier = 0; earlier < number; earlier++)
-            place(dictionary, earlier);
-    }
-    place(dictionary, number);
+    if (2 * dictionary->count > dictionary->mask)
+        double_slots(dictionary);
+    place(dictionary, (struct pla_entry){pla_word_key(pla_word(dictionary, number)),
+                                         (uint32_t)word.size, (uint32_t)number + 1});
     return number;
 }
 

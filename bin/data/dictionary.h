@@ -5,7 +5,7 @@
 #include "random.h"
 
 struct pla_entry {
-    uint64_t head;      /* the word's first eight bytes, which settle most comparisons */
+    uint64_t key;       /* a word of up to eight bytes, or the hash of a longer one */
     uint32_t size, end; /* the latter is its number plus one, and 0 in a free slot */
 };
 
@@ -35,26 +35,26 @@ static inline struct pla_span pla_padded_span(struct pla_text *text)
     return pla_text_span(text);
 }
 
-static inline struct pla_entry *pla_entry_for(const struct pla_dictionary *dictionary,
-                                              struct pla_span word)
+static inline uint64_t pla_word_key(struct pla_span word)
 {
-    const uint64_t head = pla_head_of(word);
-    uint64_t hash = head;
+    uint64_t key = pla_head_of(word);
     for (size_t at = 8; at < word.size; at += 8)
-        hash = pla_scramble(hash) + pla_head_of(pla_after(word, at));
-    for (hash = pla_scramble(hash);; hash++) {
-        struct pla_entry *const entry = &dictionary->slots[hash & dictionary->mask];
-        if (!entry->end ||
-            (entry->head == head && entry->size == word.size &&
-             (word.size <= 8 || pla_same(word, pla_word(dictionary, entry->end - 1)))))
-            return entry;
-    }
+        key = pla_scramble(key) + pla_head_of(pla_after(word, at));
+    return key;
 }
 
 /* Returns the word's number, or PLA_NONE. */
 static inline size_t pla_look_up(const struct pla_dictionary *dictionary, struct pla_span word)
 {
-    return dictionary->count ? (size_t)pla_entry_for(dictionary, word)->end - 1 : PLA_NONE;
+    const uint64_t key = pla_word_key(word);
+    for (uint64_t hash = pla_scramble(key); dictionary->count; hash++) {
+        const struct pla_entry *const entry = &dictionary->slots[hash & dictionary->mask];
+        if (!entry->end ||
+            (entry->key == key && entry->size == word.size &&
+             (word.size <= 8 || pla_same(word, pla_word(dictionary, entry->end - 1)))))
+            return (size_t)entry->end - 1;
+    }
+    return PLA_NONE;
 }
 
 /* Adds a word that is new, and returns its number. */

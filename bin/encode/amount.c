@@ -9,7 +9,7 @@ static bool is_currency(struct pla_span unit)
 {
     static const char *const signs[] = {"$", "\xc2\xa3", "\xc2\xa5", "\xe2\x82", "\xef\xbf\xa5"};
     bool found = unit.size == 1 && strchr("\x80\xa3\xa5", *unit.bytes); /* Windows-1252 */
-    for (size_t i = 0; i < PLA_COUNT(signs); i++)
+    for (size_t i = 0; i < PLA_COUNT(signs) && !found; i++)
         found |= memmem(unit.bytes, unit.size, signs[i], strlen(signs[i])) != NULL;
     return found || (unit.size > 1 && unit.size < 4 &&
                      pla_among(unit, "Rs Rs. Rp RM kr kr. USD EUR GBP INR JPY CNY CHF CAD AUD BRL "

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "kinds.h"
 #include "number.h"
 
 enum { LONGEST_DATE = 60, PART_BASE = 32 };
@@ -14,7 +15,7 @@ static void respell(char *out, struct pla_span cell)
 {
     const char *const start = out;
     for (size_t i = 0; i < cell.size; i++) {
-        if (!strchr(" -/.,", cell.bytes[i]))
+        if (cell.bytes[i] != ' ' && (cell.bytes[i] < ',' || cell.bytes[i] > '/')) /* , - . / */
             *out++ = cell.bytes[i];
         else if (out == start || out[-1] != '/')
             *out++ = '/';
@@ -29,9 +30,9 @@ static const char *read_day(const char *text, struct pla_calendar calendar, stru
                                    "%d/%b/%Y",    "%b/%d/%Y",
                                    "%Y/%b/%d",    "%d%b%Y",
                                    "%a/%d/%b/%Y", "%a/%b/%d/%Y"};
+    const bool is_year_first = pla_count_digits(pla_span_of(text)) == 4;
     for (size_t i = 0; i < PLA_COUNT(formats); i++) {
-        const bool is_year_first = formats[i][1] == 'Y';
-        if (is_year_first != (strspn(text, "0123456789") == 4))
+        if (is_year_first != (formats[i][1] == 'Y'))
             continue;
         const char *const rest = strptime(text, formats[i], day);
         if (!rest || pla_is_digit(*rest))
@@ -53,9 +54,13 @@ static const char *read_day(const char *text, struct pla_calendar calendar, stru
 static int read_hour(const char *text, const char *may_follow)
 {
     struct tm time = {0};
-    const char *const rest = strptime(text, "%H:%M", &time);
-    if (!rest || rest[-3] != ':' || pla_is_digit(*rest) || rest[strspn(rest, may_follow)])
+    const char *rest = strptime(text, "%H:%M", &time);
+    if (!rest || rest[-3] != ':' || pla_is_digit(*rest))
         return -1;
+    while (pla_is_digit(*rest) || *rest == ':')
+        rest++;
+    if (!*rest || rest[strspn(rest, may_follow)])
+        return *rest ? -1 : time.tm_hour;
     if (strcasestr(rest, "PM"))
         return time.tm_hour % 12 + 12;
     return strcasestr(rest, "AM") ? time.tm_hour % 12 : time.tm_hour;
