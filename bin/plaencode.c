@@ -14,7 +14,7 @@ static const struct pla_option options[] = {
     {0, "save", "FILE", PLA_OUTPUT_FILE, &saved,
      "fit an encoding to this table, store it and apply it"},
     {0, "restore", "FILE", PLA_STRING, &restore_path, "apply a stored encoding"},
-    {0, "bins", "N", PLA_COUNTING, &survey.bins,
+    {0, "bins", "N", PLA_WHOLE, &survey.bins,
      "add 0/1 columns that cut each column of numbers into N parts"},
     {0, "number", "COLS", PLA_STRINGS, &number_lists,
      "columns of numbers, though they look like codes or ids"},
@@ -73,7 +73,7 @@ static void begin(struct pla_reader *reader)
 
 static void fit(struct pla_reader *reader)
 {
-    if (survey.bins == 1 || survey.bins > PLA_MOST_QUANTILES)
+    if ((pla_given("bins") && survey.bins < 2) || survey.bins > PLA_MOST_QUANTILES)
         pla_usage_error("--bins takes a whole number from 2 to %d", PLA_MOST_QUANTILES);
     pla_list_columns(&survey.numbers, &number_lists, "number", &reader->selection);
     pla_list_columns(&survey.categories, &category_lists, "category", &reader->selection);

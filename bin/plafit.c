@@ -66,6 +66,8 @@ static void set_margin_and_epochs(struct pla_learner *learner, const double *squ
     /* Two classes share one vector, which moves half as fast as the gap between two of them. */
     p->margin = relative_margin * p->rate * sum / (double)count /
                 (data->reader.schema.labels.count == 2 ? 2 : 1);
+    /* On whole numbers a score can equal that margin, and rounding must not settle the tie. */
+    p->margin *= 1 + 0x1p-30;
     if (isinf(p->margin))
         pla_die("overflow: the margin is too large for a double; lower --rate or the weights");
     p->run = PLA_MIN(count / FEWEST_RUNS, LONGEST_RUN);

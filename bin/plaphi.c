@@ -189,6 +189,10 @@ int main(int argc, char **argv)
 {
     static struct pla_reader reader;
     reader = pla_filter_reader(pla_parse_options(&tool, argc, argv));
+    kernel.selection = reader.selection;
+    /* With -u, only the basis has a label for -l to name. */
+    if (pla_given("unlabeled"))
+        reader.selection.label = NULL;
     pla_conflict("degree", "rbf");
     pla_conflict("kernel", "rbf");
     pla_requires("kernel", "basis");

@@ -115,6 +115,7 @@ static void draw_scene(void)
     pla_load_for_picture(&data, count && !through ? &models.schema : NULL);
     scene = (struct pla_scene){.figure = figure,
                                .rows = &data.rows,
+                               .row_weights = data.weights.values,
                                .schema = &data.reader.schema,
                                .models = count ? &models : NULL,
                                .model_count = count,

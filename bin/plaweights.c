@@ -114,8 +114,10 @@ static void put_effects(struct pla_operands files)
         true, false);
     scoring.reader.deliver = measure_columns;
     pla_read(&scoring.reader);
-    if (!(moments.rows > 0))
+    if (!scoring.reader.total)
         pla_die_of_no_rows(&scoring.reader);
+    if (!(moments.rows > 0))
+        pla_die("--effect: every row has the weight 0");
     pla_moments_finish(&moments);
     const struct pla_models *const models = scoring.models;
     const size_t size = models->starts[models->vectors];

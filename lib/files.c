@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -20,6 +21,40 @@ static bool is_same_file(const struct stat *file, const char *path)
     struct stat other;
     return S_ISREG(file->st_mode) && !stat(path, &other) && file->st_dev == other.st_dev &&
            file->st_ino == other.st_ino;
+}
+
+/* Follows symbolic links to the file that they lead to, which need not exist yet. */
+static char *follow_links(const char *name)
+{
+    struct pla_text path = {0};
+    char target[PATH_MAX];
+    pla_put_string(&path, name);
+    for (int links = 0; links < MOST_LINKS; links++) {
+        const ssize_t size = readlink(pla_text_string(&path), target, sizeof target);
+        if (size <= 0)
+            break;
+        const char *const slash = strrchr(path.bytes, '/');
+        path.size = *target == '/' || !slash ? 0 : (size_t)(slash + 1 - path.bytes);
+        pla_put(&path, (struct pla_span){target, (size_t)size});
+    }
+    pla_text_string(&path);
+    return path.bytes;
+}
+
+/* Files that do not exist yet are the same if they would have one name in one folder. */
+static bool is_same_new_file(const char *a, const char *b)
+{
+    char *const paths[] = {follow_links(a), follow_links(b)};
+    struct stat folders[2];
+    const char *const slashes[] = {strrchr(paths[0], '/'), strrchr(paths[1], '/')};
+    const bool same =
+        strcmp(slashes[0] ? slashes[0] + 1 : paths[0], slashes[1] ? slashes[1] + 1 : paths[1]) ==
+            0 &&
+        !stat(dirname(paths[0]), &folders[0]) && !stat(dirname(paths[1]), &folders[1]) &&
+        folders[0].st_dev == folders[1].st_dev && folders[0].st_ino == folders[1].st_ino;
+    free(paths[0]);
+    free(paths[1]);
+    return same;
 }
 
 /* Devices and pipes are written as they are, with no draft. */
@@ -67,7 +102,7 @@ void pla_declare_output(struct pla_output *output, const char *option)
     if (!fstat(STDOUT_FILENO, &file) && is_same_file(&file, path))
         pla_usage_error("--%s names the file that standard output goes to; choose another", option);
     for (size_t i = 0; i < file_count; i++)
-        if (stat(path, &file) ? strcmp(path, files[i]->name) == 0
+        if (stat(path, &file) ? is_same_new_file(path, files[i]->name)
                               : is_same_file(&file, files[i]->name))
             pla_usage_error("--%s and --%s name the same file; choose another", options[i], option);
     if (needs_draft(path) && !is_of_its_kind(output))
@@ -99,24 +134,6 @@ void pla_declare_input(const char *path)
         if (is_same_file(&input, files[i]->name))
             pla_usage_error("--%s would overwrite %s, which is an input; choose another file",
                             options[i], name);
-}
-
-/* Follows symbolic links to the file that they lead to, which need not exist yet. */
-static char *follow_links(const char *name)
-{
-    struct pla_text path = {0};
-    char target[PATH_MAX];
-    pla_put_string(&path, name);
-    for (int links = 0; links < MOST_LINKS; links++) {
-        const ssize_t size = readlink(pla_text_string(&path), target, sizeof target);
-        if (size <= 0)
-            break;
-        const char *const slash = strrchr(path.bytes, '/');
-        path.size = *target == '/' || !slash ? 0 : (size_t)(slash + 1 - path.bytes);
-        pla_put(&path, (struct pla_span){target, (size_t)size});
-    }
-    pla_text_string(&path);
-    return path.bytes;
 }
 
 /* The draft lies beside the file, and has its permissions. */

@@ -43,8 +43,7 @@ static void read_comment(struct parser *parser, struct pla_span line)
         (!pla_parse_number(value, '.', &number) || (number != 1 && number != (double)KNOWN_FORMAT)))
         REFUSE(parser,
                "the file has format \"%s\", and this version knows only formats up to %d; a newer "
-               "pla is "
-               "needed",
+               "pla is needed",
                PLA_SHOW(value), KNOWN_FORMAT);
     if (pla_comment_value(line, "rows", &value) && pla_among(value, "inseparable support"))
         REFUSE(parser, "these are %s rows, not a model", PLA_SHOW(value));
@@ -114,7 +113,9 @@ static void begin_model(struct parser *parser, const char *comment)
     const size_t place = models->consume ? 0 : models->count;
     PLA_RESERVE(models->steps, models->steps_room, place + 1);
     models->steps[place] = step;
-    if (models->count && !parser->has_comments && (!models->self_stating || step.epoch))
+    /* The rule for a zero score is never taken over, since a textbook model has no comments. */
+    const bool is_self_stating = models->self_stating || models->schema.last_wins;
+    if (models->count && !parser->has_comments && (!is_self_stating || step.epoch))
         return;
     if (parser->is_scaling != models->scaling)
         REFUSE(parser, "%s",

@@ -92,3 +92,19 @@ load common
     as_sparse rows | plaaug | plaweights --effect - w | sed 's/^x//' | same_numbers wanted - 1e-12
     and_rows | refuses 'the model has 4 weights' plaweights --effect - w
 }
+
+@test "probabilities do not depend on the size of equal weights, or on the form of the rows" {
+    plagen -n 200 --noise 0.1 | plaaug >rows
+    plafit rows >w
+    sed 's/$/ # @weight=1e-200/' rows | plafit >tiny
+    same_numbers w tiny 1e-6
+    sed 's/$/ # @weight=1e20/' rows | plafit >large
+    sed 's/$/ # @weight=1e160/' rows | plafit >huge
+    same_numbers large huge 1e-6
+    table '0 a / 0 a / 3 b / 0 a / 1 a' | plaaug >dense
+    table 'a 1:0 / a / b 1:3 / a / a 1:1' | plaaug >sparse
+    for form in dense sparse; do
+        plafit $form | plapredict --probability - $form | cut -f 2 >$form.chances
+    done
+    same_numbers dense.chances sparse.chances 1e-5
+}

@@ -126,3 +126,25 @@ CASES
     refuses 'out of memory' sh -c 'yes 1 2 3 4 5 6 7 1 | (ulimit -v 100000; platrain)'
     is '! platrain: out of memory' <out
 }
+
+@test "two outputs cannot be one new file, however it is spelled" {
+    and_rows | plaaug >rows
+    ln -s new link
+    for other in ./new "$PWD/new" link; do
+        exits 2 'name the same file' platrain -t new --visits "$other" rows
+    done
+    mkdir folder
+    platrain -t new --visits folder/new rows >w
+    [[ -s new && -s folder/new ]]
+}
+
+@test "a model does not take the rule for a zero score from the one before it" {
+    and_rows | plaaug >rows
+    (platrain --zero positive rows && echo -3 2 1) | exits 1 'rule for a score of 0' plaerr - rows
+}
+
+@test "-l names the label of a kernel's basis where the rows have none" {
+    table '1 0 0 / -1 3 4 / 1 1 0' >basis
+    plaphi -l 1 --kernel rbf --basis basis basis | plaaug | platrain --dual >w
+    echo 3 4 | plaphi -u -l 1 --kernel rbf --basis basis | plaaug | plapredict w | is -1
+}

@@ -118,3 +118,10 @@ points() {
     plaplot --curve values >svg
     same_numbers values <(points curve svg | cut -d ' ' -f 2) 0.002
 }
+
+@test "a row of weight 0 does not narrow the margin's band, and a bar that is cut off is noted" {
+    table '0 0 -1 / 4 0 1 / 0 1 -1 / 2.1 0 -1 # @weight=0' | plaaug >rows
+    echo -2 1 0 >w
+    plaplot -w w --margin rows | grep -q '>0 of 4 rows wrong'
+    (seq 10 && seq 50 | sed 's/.*/5/') | plaplot --histogram --yrange 0,10 | grep -q 'tallest bar, of 5'
+}

@@ -32,7 +32,7 @@ static double *class_sizes(const struct pla_examples *examples, size_t classes)
 }
 
 /* One number needs no more than a sample of a large table: a row from each stretch of it. */
-static struct sample take_sample(const struct pla_trainer *trainer)
+static struct sample take_sample(const struct pla_trainer *trainer, double unit)
 {
     const struct pla_examples *const examples = &trainer->examples;
     const size_t classes = trainer->classes, all = examples->count;
@@ -49,7 +49,9 @@ static struct sample take_sample(const struct pla_trainer *trainer)
         const size_t truth = examples->rows->classes[i];
         double *const scores = sample.scores + k * classes;
         (void)pla_scores(pla_row_at(examples->rows, i), &trainer->weights, scores + (classes == 2));
-        sample.weights[k] = examples->weights ? examples->weights[i] : 1;
+        for (size_t c = 0; c < classes; c++)
+            scores[c] /= unit;
+        sample.weights[k] = examples->weights ? examples->weights[i] / unit : 1;
         const double doubt = 1 / (sizes[truth] + 2);
         for (size_t c = 0; c < classes; c++)
             sample.wanted += sample.weights[k] * scores[c] *
@@ -100,8 +102,12 @@ static double find_factor(const struct sample *sample)
 
 void pla_calibrate(struct pla_trainer *trainer)
 {
-    const struct sample sample = take_sample(trainer);
-    pla_multiply_weights(&trainer->weights, trainer->width, find_factor(&sample));
+    /* Scores grow with the rows' weights, and in this unit their squares cannot overflow. */
+    const struct pla_examples *const examples = &trainer->examples;
+    const double unit =
+        examples->weights ? pla_greatest(examples->weights, examples->rows->count) : 1;
+    const struct sample sample = take_sample(trainer, unit);
+    pla_multiply_weights(&trainer->weights, trainer->width, find_factor(&sample) / unit);
     free(sample.scores);
     free(sample.weights);
 }

@@ -17,7 +17,8 @@ uint32_t *pla_deal_folds(const struct pla_learner *learner)
         next[rows->classes[i] + 1]++;
     }
     if (learner->folds > count)
-        pla_die("there are %zu rows, too few for %zu folds", count, (size_t)learner->folds);
+        pla_die("there are %zu rows%s, too few for %zu folds", count,
+                count < rows->count ? " of a weight above 0" : "", (size_t)learner->folds);
     /* Each class begins at the fold where the last ended, so the folds are equal in size too. */
     for (size_t c = 1; c < PLA_MOST_CLASSES; c++)
         next[c] += next[c - 1];

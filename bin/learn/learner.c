@@ -57,6 +57,8 @@ static bool read_typed_weights(struct pla_learner *learner)
             pla_parse_number(pla_span_of(items.items[k]), '.', &learner->typed_weights[k]) &&
             isfinite(learner->typed_weights[k]);
     pla_names_free(&items);
+    if (!are_numbers && pla_holds(list, ',') && access(learner->start_name, F_OK) != 0)
+        pla_usage_error("--init: \"%s\" is neither a file nor a list of numbers", PLA_SHOW(list));
     return are_numbers;
 }
 

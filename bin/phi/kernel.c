@@ -15,7 +15,8 @@ static void begin(struct pla_reader *reader)
         PLA_DIE_HERE(reader, "the basis and the rows must be both dense or both sparse");
     if (reader->schema.sparse)
         return;
-    if (mapped->columns.label == PLA_NONE && reader->columns.count == mapped->columns.count)
+    if (mapped->columns.label == PLA_NONE && !reader->selection.label &&
+        reader->columns.count == mapped->columns.count)
         pla_make_label_a_feature(reader);
     if (reader->columns.features != features)
         PLA_DIE_HERE(reader, "the basis has %zu features and the rows have %zu; %s",
@@ -53,7 +54,7 @@ void pla_read_basis(struct pla_kernel *kernel, const char *path, const struct pl
 {
     mapped = rows;
     kernel->reader = (struct pla_reader){.files = {&path, 1},
-                                         .selection = rows->selection,
+                                         .selection = kernel->selection,
                                          .begin = begin,
                                          .deliver = store,
                                          .context = kernel};

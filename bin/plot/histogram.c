@@ -199,6 +199,8 @@ bool pla_draw_histogram(struct pla_text *text, struct pla_chart *chart)
     pla_axis_include(&figure->y, pla_axis_place(&figure->y, figure->y.log ? 0.5 : 0));
     pla_axis_include(&figure->y,
                      pla_axis_place(&figure->y, tallest * (figure->y.log ? 1.5 : 1.05)));
+    if (!pla_axis_shows(&figure->y, pla_axis_place(&figure->y, tallest)))
+        pla_put_format(&figure->notes, "Off the scale: the tallest bar, of %.0f.\n", tallest);
     for (size_t group = 0; group < pla_group_count(chart); group++)
         note_summary(chart, group);
     (chart->as_text ? put_text_bars : put_svg_bars)(text, chart, &bins);

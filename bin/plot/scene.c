@@ -11,6 +11,12 @@
 enum { MOST_DOTS = 8000, MOST_MOVING_DOTS = 1000, MOST_FRAMES = 101, MOST_CURVED_FRAMES = 31 };
 enum { DOTS_FOR_RARE_CLASS = 50, MOST_NEAREST = 50 };
 
+/* A row of weight 0 is drawn, but is neither a mistake nor a limit on the margin. */
+static bool counts(const struct pla_scene *scene, size_t i)
+{
+    return !scene->row_weights || scene->row_weights[i] > 0;
+}
+
 static size_t classes_of(const struct pla_scene *scene)
 {
     return scene->schema->labels.count;
@@ -287,10 +293,12 @@ void pla_take_scores(struct pla_scene *scene, size_t i, const double *scores)
         }
         const size_t truth = scene->rows->classes[i];
         /* To PLA a row on the line is a mistake, unless its trace gives another rule. */
-        const bool wrong = scene->models->traced && !scene->models->schema.states_zero
+        const bool wrong = !counts(scene, i) ? false
+                           : scene->models->traced && !scene->models->schema.states_zero
                                ? pla_margin_of(own, classes_of(scene), truth).size <= 0
                                : pla_winner(own, classes_of(scene), frame->now.last_wins) != truth;
-        frame->least_score = PLA_MIN(frame->least_score, fabs(*own));
+        if (counts(scene, i))
+            frame->least_score = PLA_MIN(frame->least_score, fabs(*own));
         frame->errors += wrong;
         frame->is_still_wrong |= wrong && i == frame->corrected.row;
         if (drawn && frame->wrong)
@@ -333,7 +341,7 @@ static void find_band(const struct pla_scene *scene, struct pla_frame *frame,
         double score = 0;
         for (size_t k = 0; k < row.size; k++)
             score += row.values[k] * pla_weight_of(weights, frame->slot, pla_column_at(row, k));
-        if (fabs(score) <= least * (1 + 1e-6) && is_in_view(scene, i))
+        if (fabs(score) <= least * (1 + 1e-6) && counts(scene, i) && is_in_view(scene, i))
             frame->nearest[frame->nearest_count++] = dot_of(scene, i);
     }
 }

@@ -41,6 +41,7 @@ struct pla_scene {
     struct pla_figure figure;
     struct pla_view view;
     const struct pla_matrix *rows;
+    const double *row_weights; /* or NULL */
     const struct pla_schema *schema;
     const struct pla_models *models; /* NULL if there are none */
     size_t model_count;              /* of the last -w; one from each earlier -w follows them */

@@ -65,7 +65,8 @@ static void put_auc(struct pla_text *text, struct pla_report *report)
 void pla_check_roc_classes(size_t classes)
 {
     if (classes != 2)
-        pla_die("a ROC curve is for two classes, and there are %zu; choose two with plaaug --only",
+        pla_die("a ROC curve is for two classes, and there are %zu; train on two, chosen with "
+                "plaaug --only",
                 classes);
 }
 
