@@ -145,6 +145,20 @@ static bool pass_on_rows(struct pla_reader *reader, struct pla_block *block)
     return names;
 }
 
+static bool take_shortcut(struct pla_reader *reader, struct pla_block *block, struct pla_span text)
+{
+    const size_t rows = reader->shortcut && block->number && !reader->dialect.first_may_be_header
+                            ? reader->shortcut(reader, block, text)
+                            : 0;
+    if (rows) {
+        pla_await_turn(&reader->turn, block->number);
+        reader->total += block->matrix.count = block->cells.lines = rows;
+        pla_write(&pla_stdout, pla_text_span(&block->output));
+    }
+    block->output.size = 0;
+    return rows;
+}
+
 /* Returns false at the end of the file. */
 static bool read_block(struct pla_reader *reader, struct pla_block *block, size_t wanted)
 {
@@ -163,13 +177,15 @@ static bool read_block(struct pla_reader *reader, struct pla_block *block, size_
     char *const text = block->text.bytes + PLA_PADDING;
     if (dialect->declared && memchr(text, '\\', size))
         size = pla_unescape_arff(text, size);
-    if (!is_split)
-        PLA_KERNEL(pla_split)(&block->cells, (struct pla_span){text, size}, dialect->syntax);
-    block->has_turn = false;
-    pla_convert_cells(reader, block);
-    block->next_record = 0;
-    while (pass_on_rows(reader, block))
-        continue;
+    if (is_split || !take_shortcut(reader, block, (struct pla_span){text, size})) {
+        if (!is_split)
+            PLA_KERNEL(pla_split)(&block->cells, (struct pla_span){text, size}, dialect->syntax);
+        block->has_turn = false;
+        pla_convert_cells(reader, block);
+        block->next_record = 0;
+        while (pass_on_rows(reader, block))
+            continue;
+    }
     reader->lines += block->cells.lines;
     /* Rows that are being typed come one at a time, and must not be written over. */
     if (block->matrix.count > 1)

@@ -6,15 +6,6 @@
 #include "split.h"
 #include "vector.h"
 
-/* The bits of 64 bytes for which a test on the vector `some` holds. */
-#define FIND_BYTES(bits, text, test)                                                               \
-    uint64_t bits = 0;                                                                             \
-    UNROLLED                                                                                       \
-    for (size_t i = 0; i < 64; i += sizeof(bytes)) {                                               \
-        const bytes some = load_bytes((text) + i);                                                 \
-        (bits) |= byte_bits((bytes)(test)) << i;                                                   \
-    }
-
 size_t NAMED(pla_skip_plain)(struct pla_span text)
 {
     for (size_t at = 0; at < text.size; at += 64) {

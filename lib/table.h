@@ -72,6 +72,8 @@ struct pla_reader {
     pla_block_hook *convert; /* instead of pla_convert_rows, where cells need not be numbers */
     pla_block_hook *work;    /* for several blocks at once */
     pla_block_hook *deliver; /* for one block at a time, in order */
+    /* May write the output for a block's text unsplit, if every line is a row. Returns how many. */
+    size_t (*shortcut)(const struct pla_reader *reader, struct pla_block *block, struct pla_span);
     void *context;
 
     struct pla_schema schema;

@@ -84,6 +84,15 @@ INLINE bytes load_bytes(const char *from)
     return vector;
 }
 
+/* The bits of 64 bytes for which a test on the vector `some` holds. */
+#define FIND_BYTES(bits, text, test)                                                               \
+    uint64_t bits = 0;                                                                             \
+    UNROLLED                                                                                       \
+    for (size_t i = 0; i < 64; i += sizeof(bytes)) {                                               \
+        const bytes some = load_bytes((text) + i);                                                 \
+        (bits) |= byte_bits((bytes)(test)) << i;                                                   \
+    }
+
 /* The place of the lowest bit that is set; any number if none is. */
 INLINE uint32_t lowest_bit(uint64_t bits)
 {

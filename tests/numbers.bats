@@ -20,3 +20,17 @@ load common
     table '1.50 +2 1E3 .5 007 1' | plaaug | is '1 1.50 +2 1E3 .5 007 1'
     table '1 03:1 04:2 / 1 03:1  04:2' | plaaug | is '1 0:1 03:1 04:2 / 1 0:1 03:1 04:2'
 }
+
+@test "plain numbers are told from all other text as a regular expression tells them" {
+    plain | holds "\$1 > 0.2 && \$1 < 0.8"
+}
+
+@test "plaaug gives the same for lines that it copies unsplit as for those that it splits" {
+    for last in 1.5,2,ham 1e999,2,ham 1.2.3,2,1 1,2,NaN 1,ham 1,2,3,ham ,2,ham 1,2,ham,1 0,1,y '#1,2,ham'; do
+        (echo 0,1,y && seq -f '%g.5,-2,ham' 9000 && echo "$last" && seq -f '%g,3e-01,1' 3000) >rows
+        plaaug --header yes rows >unsplit 2>&1 || true
+        sed 's/,/, /' rows | plaaug --header yes >split 2>&1 || true
+        diff <(grep -v plaaug: unsplit) <(grep -v plaaug: split)
+        (($(wc -l <unsplit) > 9000))
+    done
+}

@@ -62,6 +62,14 @@ PLA_DECLARE_KERNEL(pla_copy_kernel, pla_copy_numbers);
 #define pla_copy_numbers PLA_KERNEL(pla_copy_numbers)
 
 /*
+ * Appends text that has not been split, and the separator or newline after it, with spaces for the
+ * separators. Returns how many numbers it holds, or 0 unless all are spelled in the plainest way.
+ */
+typedef size_t pla_plain_copy_kernel(struct pla_text *to, struct pla_span from, char separator,
+                                     bool has_points);
+PLA_DECLARE_KERNEL(pla_plain_copy_kernel, pla_copy_plain_numbers);
+
+/*
  * A size for the reader's blocks that keeps their output in the cache, if it is so many times
  * larger.
  */
