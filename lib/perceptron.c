@@ -131,9 +131,11 @@ size_t pla_winner(const double *scores, size_t classes, bool last_wins)
     size_t best = 0;
     double highest = scores[0];
     for (size_t c = 1; c < classes; c++) {
-        best = (scores[c] > highest) | (last_wins & (scores[c] == highest)) ? c : best;
+        best = scores[c] > highest ? c : best;
         highest = PLA_MAX(scores[c], highest);
     }
+    for (size_t c = best + 1; last_wins && c < classes; c++)
+        best = scores[c] == highest ? c : best;
     return best;
 }
 

@@ -5,6 +5,19 @@
 #include "allocate.h"
 
 /* Welford's update, from an origin inside the data so that a large offset costs no digits. */
+static inline void add_row(struct pla_column_moments *columns, struct pla_row row, double weight)
+{
+    for (size_t k = 0; k < row.size; k++) {
+        struct pla_column_moments *const column = &columns[pla_column_at(row, k)];
+        const double value = row.values[k];
+        pla_add_to_sums(column, value, weight);
+        const double offset = value - column->origin, from_mean = offset - column->mean;
+        column->mean += from_mean * weight / column->count;
+        column->squares += from_mean * weight * (offset - column->mean);
+        column->non_zeros += weight * (value != 0);
+    }
+}
+
 void pla_moments_add(struct pla_moments *moments, const struct pla_matrix *rows,
                      const double *weights)
 {
@@ -12,17 +25,11 @@ void pla_moments_add(struct pla_moments *moments, const struct pla_matrix *rows,
     while (moments->width < rows->width)
         moments->columns[moments->width++] = (struct pla_column_moments){0};
     for (size_t i = 0; i < rows->count; i++) {
-        const struct pla_row row = pla_row_at(rows, i);
-        const double weight = weights ? weights[i] : 1;
-        moments->rows += weight;
-        for (size_t k = 0; weight > 0 && k < row.size; k++) {
-            struct pla_column_moments *const column = &moments->columns[pla_column_at(row, k)];
-            pla_add_to_sums(column, row.values[k], weight);
-            const double offset = row.values[k] - column->origin, from_mean = offset - column->mean;
-            column->mean += from_mean * weight / column->count;
-            column->squares += from_mean * weight * (offset - column->mean);
-            column->non_zeros += row.values[k] != 0 ? weight : 0;
-        }
+        moments->rows += weights ? weights[i] : 1;
+        if (!weights)
+            add_row(moments->columns, pla_row_at(rows, i), 1);
+        else if (weights[i] > 0)
+            add_row(moments->columns, pla_row_at(rows, i), weights[i]);
     }
 }
 

@@ -177,12 +177,14 @@ static size_t sort_indexes(uint32_t *indexes, size_t count)
     /* A sentence has so few words that an insertion sort is several times quicker than qsort. */
     if (count > 64)
         qsort(indexes, count, sizeof *indexes, pla_by_index);
-    for (size_t i = 1; i < count; i++) {
-        const uint32_t index = indexes[i];
-        size_t k = i;
-        for (; k && indexes[k - 1] > index; k--)
-            indexes[k] = indexes[k - 1];
-        indexes[k] = index;
+    for (size_t i = 1; i < count && count <= 64; i++) {
+        /* Going the whole way costs less than mispredicting where to stop. */
+        uint32_t least = indexes[i];
+        for (size_t k = i; k > 0; k--) {
+            indexes[k] = PLA_MAX(indexes[k - 1], least);
+            least = PLA_MIN(indexes[k - 1], least);
+        }
+        indexes[0] = least;
     }
     size_t kept = count > 0;
     for (size_t i = 1; i < count; i++) {

@@ -132,7 +132,7 @@ static bool is_ascii_letter_or_digit(char c)
     return ((unsigned char)((c | 32) - 'a') < 26) | ((unsigned char)(c - '0') < 10);
 }
 
-static void add_word(struct pla_words *words, const char *start, const char *end)
+static inline void add_word(struct pla_words *words, const char *start, const char *end)
 {
     PLA_RESERVE(words->items, words->room, words->count + 1);
     words->items[words->count] = (struct pla_span){start, (size_t)(end - start)};
@@ -149,7 +149,14 @@ void pla_split_words(struct pla_words *words, struct pla_span text)
         /* Setting this bit lowers an ASCII letter, and digits have it already. */
         for (; at < text.size && is_ascii_letter_or_digit(text.bytes[at]); unspaced = NULL)
             *out++ = (char)(text.bytes[at++] | 32);
-        const uint32_t c = at < text.size ? next_character(text, &at) : ' ';
+        if (at == text.size || (unsigned char)text.bytes[at] < 0x80) {
+            add_word(words, word, out);
+            word = out;
+            unspaced = NULL;
+            at++;
+            continue;
+        }
+        const uint32_t c = next_character(text, &at);
         const enum character_kind kind = kind_of(c);
         const char *const start = out;
         if (kind != SEPARATOR)

@@ -17,7 +17,7 @@ INLINE void add(double *weights, double step, const double *x, size_t width)
 
 /* Scores LANES rows at once, so that finding the first mistake takes no branch. */
 INLINE size_t scan_list(struct pla_trainer *trainer, const uint32_t *list, size_t from, size_t to,
-                        bool *below)
+                        bool *below, bool may_update)
 {
     const struct pla_matrix *const rows = trainer->examples.rows;
     const struct pla_accelerator *const accelerator = trainer->accelerator;
@@ -68,7 +68,7 @@ INLINE size_t scan_list(struct pla_trainer *trainer, const uint32_t *list, size_
         const unsigned wrong = (lane_bits((words)(scores < low)) & positive) |
                                (lane_bits((words)(scores > -low)) & ~positive);
         from += first;
-        if (!(wrong >> first & 1) || !accelerator->may_update) {
+        if (!(wrong >> first & 1) || !may_update) {
             *below = wrong >> first & 1;
             return from;
         }
@@ -87,8 +87,12 @@ INLINE size_t scan_list(struct pla_trainer *trainer, const uint32_t *list, size_
 size_t NAMED(pla_scan)(struct pla_trainer *trainer, const uint32_t *list, size_t from, size_t to,
                        bool *below)
 {
-    return list ? scan_list(trainer, list, from, to, below)
-                : scan_list(trainer, NULL, from, to, below);
+    /* Each loop is quicker where the compiler knows these. */
+    const struct pla_accelerator *const accelerator = trainer->accelerator;
+    if (!list)
+        return scan_list(trainer, NULL, from, to, below, accelerator->may_update);
+    return accelerator->may_update ? scan_list(trainer, list, from, to, below, true)
+                                   : scan_list(trainer, list, from, to, below, false);
 }
 
 double NAMED(pla_distance)(const double *a, const double *b, size_t size)
