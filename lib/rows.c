@@ -68,7 +68,8 @@ static unsigned facts_of(const struct pla_dialect *dialect, const struct pla_num
     const char mark = number->mark;
     const unsigned shown = dialect->shown;
     if (!number->ambiguous)
-        return about(mark, IS_DECIMAL) | about(mark ^ '.' ^ ',', number->grouped ? GROUPS : 0);
+        return about(mark, IS_DECIMAL) |
+               about(mark == '.' ? ',' : '.', number->grouped ? GROUPS : 0);
     const bool groups = shown & about(mark, GROUPS | TAKEN_TO_GROUP) ||
                         (mark == dialect->syntax.separator && !(shown & about(mark, IS_DECIMAL)));
     return about(mark, groups ? TAKEN_TO_GROUP : TAKEN_AS_DECIMAL);

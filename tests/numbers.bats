@@ -29,8 +29,8 @@ load common
     for last in 1.5,2,ham 1e999,2,ham 1.2.3,2,1 1,2,NaN 1,ham 1,2,3,ham ,2,ham 1,2,ham,1 0,1,y '#1,2,ham'; do
         (echo 0,1,y && seq -f '%g.5,-2,ham' 9000 && echo "$last" && seq -f '%g,3e-01,1' 3000) >rows
         plaaug --header yes rows >unsplit 2>&1 || true
-        sed 's/,/, /' rows | plaaug --header yes >split 2>&1 || true
-        diff <(grep -v plaaug: unsplit) <(grep -v plaaug: split)
+        sed 's/,/, /' rows | plaaug --header yes >parted 2>&1 || true
+        diff <(grep -v plaaug: unsplit) <(grep -v plaaug: parted)
         (($(wc -l <unsplit) > 9000))
     done
 }

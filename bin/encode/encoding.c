@@ -60,12 +60,13 @@ static void index_levels(struct pla_field *field)
 {
     struct pla_text text = {0};
     for (size_t k = 0, count = field->levels.count; k < 2 * count; k++) {
+        const size_t level = k < count ? k : k - count;
         const struct pla_span key =
-            (k < count ? pla_level_key : number_key)(&text, pla_word(&field->levels, k % count));
+            (k < count ? pla_level_key : number_key)(&text, pla_word(&field->levels, level));
         if (!key.size || pla_look_up(&field->keys, key) != PLA_NONE)
             continue;
         PLA_RESERVE(field->level_of_key, field->keys_room, field->keys.count + 1);
-        field->level_of_key[pla_add_word(&field->keys, key)] = (uint32_t)(k % count);
+        field->level_of_key[pla_add_word(&field->keys, key)] = (uint32_t)level;
     }
     free(text.bytes);
 }

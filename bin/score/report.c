@@ -53,9 +53,10 @@ static void put_auc(struct pla_text *text, struct pla_report *report)
 {
     double wins = 0, positives = 0, tied[2];
     rank_rows(report);
-    for (size_t left = report->rows; left; positives += tied[1]) {
+    for (size_t left = report->rows; left;) {
         left = take_ties(report, left, tied);
         wins += tied[0] * (positives + tied[1] / 2);
+        positives += tied[1];
     }
     pla_put_string(text, "AUC     ");
     put_share(text, 0, wins, positives * ((double)report->rows - positives));

@@ -59,7 +59,9 @@ def encode(path: Path, options: str) -> list[bytes]:
     """The table as sparse rows, with its classes numbered from 0."""
     text = path.read_bytes()
     if path.name == "heart_scale":
-        text = "".join(f"{' '.join(map(str, x))} {y}\n" for x, y in zip(*read_sparse(text))).encode()
+        text = "".join(
+            f"{' '.join(map(str, x))} {y}\n" for x, y in zip(*read_sparse(text), strict=True)
+        ).encode()
     rows = pipe(f"plaencode --save encoding --sparse {options}", text).decode("latin-1")
     cells = [row for row in csv.reader(io.StringIO(rows), delimiter=" ") if row[0] != "#"]
     labels = sorted({row[0] for row in cells})
@@ -91,8 +93,8 @@ def trees(x: Array, y: Array, held: Array) -> Array:
 
 def plafit(rows: list[bytes], y: Array, held: Array) -> Array:
     labels = ",".join(map(str, range(int(y.max()) + 1)))
-    train = b"".join(row for row, out in zip(rows, held) if not out)
-    test = b"".join(row for row, out in zip(rows, held) if out)
+    train = b"".join(row for row, out in zip(rows, held, strict=True) if not out)
+    test = b"".join(row for row, out in zip(rows, held, strict=True) if out)
     pipe(f"plaaug | plafit -L {labels} > fitted", train)
     lines = pipe("plaaug | plapredict --probability fitted", test)
     chances: Array = np.loadtxt(io.BytesIO(lines), ndmin=2)[:, 1:]
