@@ -99,3 +99,9 @@ load common
     tail -n +2 norms | same_numbers wanted - 1e-15
     plaerr --steps trace rows | tail -n +2 | cmp - <(tail -n +2 norms | cut -f 1,2 | paste - <(plaerr trace rows))
 }
+
+@test "a large table that is sorted by class fits as well as one that is not" {
+    plagen -n 300000 -d 3 --noise 0.1 | awk '$4 < 0 || NR % 4 == 0' | plaaug >rows
+    sort -s -k 5,5 rows >sorted
+    echo "$(plafit rows | plaerr - rows) $(plafit sorted | plaerr - rows)" | holds "\$2 < \$1 + 0.002"
+}
