@@ -31,7 +31,7 @@ void pla_train_pass(struct pla_trainer *trainer)
     }
 }
 
-/* w += rate * y * x */
+/* w += rate * y * x, where add_step supplies y. In plain PLA, vary_update changes nothing. */
 static inline void update(struct pla_trainer *trainer)
 {
     struct pla_row x = pla_row_at(trainer->examples.rows, trainer->mistake.row);

@@ -4,10 +4,11 @@
 
 #include "table.h"
 
-/* Runs the vector converter on all the block's cells, and then fills in the rows gathered. */
+/* Runs the vector converter on all the block's cells. */
 void pla_convert_cells(const struct pla_reader *reader, struct pla_block *block);
+/* Makes a matrix of the rows that have been gathered. */
 void pla_convert_rows(struct pla_reader *reader, struct pla_block *block);
-/* The exact fallback, for a cell that it missed. One that is not a finite number gets NaN. */
+/* The exact fallback, for a cell that the converter missed. Any but a finite number gets NaN. */
 bool pla_convert_miss(struct pla_reader *reader, struct pla_block *block, struct pla_record *row,
                       size_t k);
 /* For a file like an earlier one that had decimal commas: 1.200 is then 1200. */

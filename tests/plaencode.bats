@@ -198,7 +198,7 @@ column() {
 }
 
 @test "numbers that name the rows are left out, unless --number keeps them" {
-    for name in ID 'User ID' enrollee_id RespondentID userid; do
+    for name in ID 'User ID' enrollee_id RespondentID userid itemid JOBID videoid; do
         column %d | sed "1s/v/$name/" | exits 0 'column 1, .*: unused; its numbers' plaencode --save e
     done
     column %d | sed 1s/v/paid/ | plaencode --save e | sed -n 2p | is '259 1 1'

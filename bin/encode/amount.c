@@ -57,9 +57,10 @@ bool pla_read_amount(struct pla_span cell, struct pla_amount *amount)
     const struct pla_span after = pla_after(cell, end);
     amount->digits = pla_trim((struct pla_span){cell.bytes, end});
     amount->unit = before.size ? before : after;
-    amount->has_sign = !after.size || pla_same(after, pla_span_of("%")) ||
-                       (after.size <= LONGEST_UNIT && is_currency(after) && !pla_has_digit(after));
-    return !(before.size && after.size) && (amount->has_sign || is_unit(after)) &&
+    amount->has_symbol =
+        !after.size || pla_same(after, pla_span_of("%")) ||
+        (after.size <= LONGEST_UNIT && is_currency(after) && !pla_has_digit(after));
+    return !(before.size && after.size) && (amount->has_symbol || is_unit(after)) &&
            pla_read_number(amount->digits, &amount->number) && isfinite(amount->number.value);
 }
 

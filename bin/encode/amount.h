@@ -9,7 +9,7 @@ struct pla_amount {
     struct pla_span digits; /* the number as it is written */
     struct pla_number number;
     bool is_negative;
-    bool has_sign; /* the unit is a currency or %, and so cannot be a slip or part of a code */
+    bool has_symbol; /* any unit is a currency or %, and so cannot be a slip or part of a code */
 };
 
 /* Returns false if the cell is not an amount. */

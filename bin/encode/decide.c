@@ -1,4 +1,4 @@
-/* The one rule for columns: each cell has a kind, and a column has the kind of its cells. */
+/* The rule for columns: each holds numbers if its cells do, and otherwise dates or levels. */
 #include <inttypes.h>
 
 #include "encode/amount.h"
@@ -41,7 +41,7 @@ static struct pla_amount find_usual_amount(const struct pla_tally *tally)
 static void find_unit(struct census *census, const struct pla_tally *tally, char separator)
 {
     const struct pla_amount usual = find_usual_amount(tally);
-    const bool is_money = usual.has_sign && *usual.unit.bytes != '%';
+    const bool is_money = usual.has_symbol && *usual.unit.bytes != '%';
     uint64_t rows = 0, distinct = 0;
     char shown = '\0', assumed = '.';
     for (size_t s = 0; s < tally->spellings.count; s++) {
@@ -58,7 +58,7 @@ static void find_unit(struct census *census, const struct pla_tally *tally, char
             shown = amount.number.mark;
     }
     census->mark = (char)(shown ? shown : assumed);
-    if (rows && (usual.has_sign || !usual.unit.size || tally->was_declared || distinct > 2 ||
+    if (rows && (usual.has_symbol || !usual.unit.size || tally->was_declared || distinct > 2 ||
                  (rows > tally->numbers && (distinct > 1 || !tally->numbers))))
         census->unit = usual.unit;
 }
@@ -107,7 +107,7 @@ static _Noreturn void refuse_word(const struct pla_field *field, size_t f, struc
                usage.line == 1 ? ", or --header yes if this line names the columns" : "");
 }
 
-bool pla_is_category(struct pla_tally *tally, char separator)
+bool pla_holds_words(struct pla_tally *tally, char separator)
 {
     if (tally->was_declared)
         return false;

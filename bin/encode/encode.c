@@ -159,6 +159,7 @@ static bool put_dense(const struct pla_encoding *encoding, struct pla_block *blo
             value = is_gap ? (*source)->mean : value;
             (void)pla_put_values(&block->output, (struct pla_row){&value, NULL, 1});
         } else {
+            /* The text is copied, unless pla_convert_miss has marked the row for respelling. */
             const size_t first = cell_of(*source, row);
             while (source + 1 < end && joins_next(source, block->numbers + row->first))
                 source++;

@@ -92,7 +92,7 @@ size_t pla_level_of(const struct pla_encoding *encoding, const struct pla_field 
 
 static void add_source(struct pla_encoding *encoding, struct pla_field *source)
 {
-    if (source->kind > PLA_TEXT)
+    if (!pla_makes_features(source) || source->kind == PLA_DATES)
         return;
     if (source->kind == PLA_CATEGORY)
         index_levels(source);

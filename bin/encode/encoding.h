@@ -1,9 +1,13 @@
 /*
  * An encoding: what becomes of each column of a table that may hold words, dates and gaps.
  *
- * survey.c counts what the training rows hold, and decide.c gives each column its kind. encode.c
- * then writes the features. A new kind of column needs a rule in decide.c, its features in
- * encoding.c and encode.c, and its line in file.c.
+ * survey.c counts what the training rows hold, taking each column for numbers at first. decide.c
+ * then settles which hold words instead, and calendar.c which of those are dates. encode.c writes
+ * the features.
+ *
+ * A new spelling of a number, such as 1h30m, needs only pla_read_amount in amount.c. A new kind of
+ * column goes wherever PLA_DATES does: decide_words in decide.c, add_source and pla_name_features
+ * in encoding.c, pla_convert_fields and put_dense in encode.c, is_familiar in place.c, and file.c.
  */
 #ifndef PLA_ENCODING_H
 #define PLA_ENCODING_H
@@ -16,7 +20,7 @@
 
 enum { PLA_ENCODING_FORMAT = 2 };
 
-/* The first four kinds make features. */
+/* The kinds that make features come before the label. */
 enum pla_field_kind {
     PLA_NUMBERS,
     PLA_CATEGORY,
@@ -76,7 +80,7 @@ struct pla_encoding {
 
 static inline bool pla_makes_features(const struct pla_field *field)
 {
-    return field->kind <= PLA_DATES;
+    return field->kind < PLA_THE_LABEL;
 }
 
 /* What a cell says. Only a quoted one needs the text as room. */

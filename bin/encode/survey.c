@@ -51,10 +51,17 @@ static bool ends_in_id(const char *name)
     if (found && whole.size > 2 && islower((unsigned char)name[whole.size - 3]) &&
         name[whole.size - 2] == 'I')
         return true;
-    for (size_t size = 3; size <= PLA_MIN(whole.size, 6); size++)
-        found &= !pla_among(
-            pla_after(whole, whole.size - size),
-            "aid bid oid acid grid mid valid solid lipid rapid fluid covid liquid hybrid");
+    for (size_t size = 3; size <= PLA_MIN(whole.size, 6); size++) {
+        const struct pla_span ending = pla_after(whole, whole.size - size);
+        const bool is_word =
+            size == whole.size || !isalpha((unsigned char)ending.bytes[-1]) ||
+            (islower((unsigned char)ending.bytes[-1]) && isupper((unsigned char)*ending.bytes));
+        found &=
+            !(is_word && pla_among(ending, "aid bid mid")) &&
+            !pla_among(
+                ending,
+                "paid void roid acid grid humid valid solid lipid rapid fluid covid liquid hybrid");
+    }
     return found;
 }
 
@@ -244,7 +251,7 @@ static bool find_categories(void)
     bool again = false;
     for (size_t f = 0; f < encoding->count; f++) {
         if (encoding->fields[f].kind == PLA_NUMBERS &&
-            pla_is_category(&tallies[f], encoding->separator)) {
+            pla_holds_words(&tallies[f], encoding->separator)) {
             encoding->fields[f].kind = PLA_CATEGORY;
             again |= tallies[f].numbers > 0;
         }

@@ -39,15 +39,14 @@ struct pla_tally {
 
 enum { PLA_IDS_COMPARED = 100000 };
 
-/* survey.c: reads the rows, once or twice, and has each column decided. */
+/* survey.c: reads the rows, up to three times, and has each column decided. */
 void pla_fit_encoding(struct pla_encoding *encoding, const struct pla_reader *reader,
                       const struct pla_survey_options *options);
 
 /* decide.c */
 
-/* True if a column that was read as numbers is a category, whose numbers are then only spellings.
- */
-bool pla_is_category(struct pla_tally *tally, char separator);
+/* True if a column that was read as numbers holds levels or dates. Notes any stray word. */
+bool pla_holds_words(struct pla_tally *tally, char separator);
 /* Gives each field its final kind, with its mean, levels or parts. `rows` rows have been counted.
  */
 void pla_decide_fields(struct pla_encoding *encoding, struct pla_tally *tallies, uint64_t rows,

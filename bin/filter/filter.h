@@ -82,7 +82,7 @@ static inline size_t pla_block_size_for(size_t growth)
 void pla_refuse_index_0(struct pla_block *block, const char *advice);
 
 /*
- * reread.c: an `open` hook that lets a reader go through its files twice, even if they are pipes.
+ * reread.c: an `open` hook that lets a reader go through its files again, even if they are pipes.
  */
 void pla_open_rereadable(struct pla_input *input, const char *path, size_t file);
 
