@@ -3,7 +3,7 @@
 #include "learn/accelerate.h"
 
 /* An anchor costs about three passes over the rows. */
-enum { PASSES_PER_ANCHOR = 12 };
+enum { PASSES_PER_ANCHOR = 8 };
 
 static bool set_anchor(struct pla_screening *screening, const struct pla_trainer *trainer)
 {
