@@ -191,6 +191,8 @@ int main(int argc, char **argv)
     reader = pla_filter_reader(pla_parse_options(&tool, argc, argv));
     kernel.selection = reader.selection;
     /* With -u, only the basis has a label for -l to name. */
+    if (!basis_path)
+        pla_conflict("unlabeled", "label");
     if (pla_given("unlabeled"))
         reader.selection.label = NULL;
     pla_conflict("degree", "rbf");

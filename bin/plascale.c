@@ -100,6 +100,7 @@ int main(int argc, char **argv)
 {
     static struct pla_reader reader, first_pass;
     reader = pla_filter_reader(pla_parse_options(&tool, argc, argv));
+    pla_conflict("unlabeled", "label");
     if (!!saved.name + !!restore_path + unit != 1)
         pla_usage_error("give exactly one of --save FILE, --restore FILE and --unit");
     pla_requires("method", "save");

@@ -120,12 +120,6 @@ void pla_declare_input(const char *path)
     (void)path;
 }
 
-void pla_conflict(const char *one, const char *other)
-{
-    (void)one;
-    (void)other;
-}
-
 static void set_stdin(struct pla_span text)
 {
     REQUIRE(!ftruncate(STDIN_FILENO, 0) &&

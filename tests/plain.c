@@ -50,7 +50,7 @@ int main(void)
             return 1;
         }
     }
-    printf("%g\n", (double)passed / TRIALS);
+    printf("%g\n", (double)passed / (double)TRIALS);
     regfree(&plain);
     free(copy.bytes);
     return 0;

@@ -20,8 +20,6 @@ const struct pla_option pla_filter_options[] = {
 
 struct pla_reader pla_filter_reader(struct pla_operands files)
 {
-    if (!pla_given("basis"))
-        pla_conflict("unlabeled", "label");
     struct pla_reader reader = pla_reader_for(files);
     reader.selection.zero_based = zero_based;
     return reader;
