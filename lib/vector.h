@@ -136,6 +136,18 @@ INLINE words is_negative(words w)
 }
 #endif
 
+/* padded += step * values */
+INLINE void add_scaled(double *padded, double step, const double *values, size_t size)
+{
+    size_t j = 0;
+    /* Rolled up, the loop is so short that its speed depends on where the linker puts it. */
+#pragma GCC unroll 4
+    for (; j + LANES <= size; j += LANES)
+        store(padded + j, load(padded + j) + step * load(values + j));
+    if (j < size)
+        store(padded + j, load(padded + j) + step * load_first(values + j, size - j));
+}
+
 /* The sum of the lanes, in every lane. */
 INLINE doubles sum_all(doubles vector)
 {

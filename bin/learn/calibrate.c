@@ -19,13 +19,7 @@ struct sample {
 /* The size of each class. Weights that average under 1 must not make the rows seem few. */
 static double *class_sizes(const struct pla_examples *examples, size_t classes)
 {
-    double *const sizes = pla_allocate(classes, sizeof *sizes), total = 0;
-    for (size_t k = 0; k < examples->count; k++) {
-        const size_t i = pla_listed(examples->subset, k);
-        sizes[examples->rows->classes[i]] += examples->weights ? examples->weights[i] : 1;
-    }
-    for (size_t c = 0; c < classes; c++)
-        total += sizes[c];
+    double total, *const sizes = pla_class_sizes(examples, examples->weights, classes, &total);
     for (size_t c = 0; c < classes; c++)
         sizes[c] *= fmax(1, (double)examples->count / total);
     return sizes;

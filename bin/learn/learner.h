@@ -81,6 +81,9 @@ struct pla_examples pla_choose_examples(const struct pla_learner *learner,
                                         const struct pla_matrix *rows, const double *row_weights,
                                         const uint32_t *folds, size_t held_out);
 void pla_examples_free(struct pla_examples *examples);
+/* An empty class counts as one row, so that it can be divided by. Sets the size of them all. */
+double *pla_class_sizes(const struct pla_examples *examples, const double *row_weights,
+                        size_t classes, double *total);
 /* The cost of an error on each row as a whole number, so totals are exact; NULL if all are 1. */
 double *pla_error_costs(const struct pla_learner *learner, const struct pla_examples *examples);
 

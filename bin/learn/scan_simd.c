@@ -5,16 +5,6 @@
 
 enum { LINE_DOUBLES = 8 };
 
-/* w += step * x, rounded just as pla_add_scaled rounds it. */
-INLINE void add(double *weights, double step, const double *x, size_t width)
-{
-    size_t j = 0;
-    for (; j + LANES <= width; j += LANES)
-        store(weights + j, load(weights + j) + step * load(x + j));
-    if (j < width)
-        store(weights + j, load(weights + j) + step * load_first(x + j, width - j));
-}
-
 /* Scores LANES rows at once, so that finding the first mistake takes no branch. */
 INLINE size_t scan_list(struct pla_trainer *trainer, const uint32_t *list, size_t from, size_t to,
                         bool *below, bool may_update)
@@ -74,10 +64,10 @@ INLINE size_t scan_list(struct pla_trainer *trainer, const uint32_t *list, size_
         }
         const double step = steps[positive >> first & 1];
         const double *const row = rows->values + pla_listed(list, from) * width;
-        add(weights, step, row, width);
+        add_scaled(weights, step, row, width);
         if (trainer->parameters.average)
-            add(trainer->lag.values, step * (double)(trainer->visits + from - accelerator->place),
-                row, width);
+            add_scaled(trainer->lag.values,
+                       step * (double)(trainer->visits + from - accelerator->place), row, width);
         trainer->updates++;
         from++;
     }

@@ -50,9 +50,8 @@ static double *given_factors(const struct pla_learner *learner)
     return factors;
 }
 
-/* An empty class counts as one row, so that it can be divided by. Sets the size of them all. */
-static double *class_sizes(const struct pla_examples *examples, const double *row_weights,
-                           size_t classes, double *total)
+double *pla_class_sizes(const struct pla_examples *examples, const double *row_weights,
+                        size_t classes, double *total)
 {
     double *const sizes = pla_allocate(classes, sizeof *sizes);
     for (size_t k = 0; k < examples->count; k++) {
@@ -98,7 +97,7 @@ struct pla_examples pla_choose_examples(const struct pla_learner *learner,
                 subset[examples.count++] = (uint32_t)i;
     }
     if (learner->balance) {
-        double total, *const sizes = class_sizes(&examples, row_weights, classes, &total);
+        double total, *const sizes = pla_class_sizes(&examples, row_weights, classes, &total);
         for (size_t c = 0; c < classes; c++)
             factors[c] *= total / ((double)classes * sizes[c]);
         free(sizes);
@@ -131,7 +130,7 @@ static uint64_t common_divisor(uint64_t a, uint64_t b)
 static void balance_costs(const struct pla_examples *examples, const double *row_weights,
                           size_t classes, double *factors)
 {
-    double total, *const sizes = class_sizes(examples, row_weights, classes, &total);
+    double total, *const sizes = pla_class_sizes(examples, row_weights, classes, &total);
     const uint64_t greatest = (UINT64_C(1) << 51) / classes;
     uint64_t whole = 1;
     for (size_t c = 0; c < classes; c++) {
