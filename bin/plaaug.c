@@ -27,20 +27,13 @@ static const struct pla_tool tool = {
     .options = {options, pla_zero_based_option, pla_row_options},
 };
 
-static char first_field[PLA_NUMBER_ROOM + 16];
-static size_t first_size;
+static struct pla_prefix first_field;
 
 static void spell_bias(struct pla_reader *reader)
 {
-    first_size = (size_t)(pla_print_numbers(first_field, &bias,
-                                            reader->schema.sparse ? &(uint32_t){0} : NULL, 1) -
-                          first_field);
-}
-
-static void put_bias(struct pla_text *out)
-{
-    memcpy(pla_text_room(out, sizeof first_field), first_field, sizeof first_field);
-    out->size += first_size;
+    const uint32_t *const index = reader->schema.sparse ? &(uint32_t){0} : NULL;
+    first_field.size =
+        (size_t)(pla_print_numbers(first_field.bytes, &bias, index, 1) - first_field.bytes);
 }
 
 static void put_names(struct pla_reader *reader)
@@ -92,46 +85,10 @@ static bool is_copied_whole(const struct pla_reader *reader, const struct pla_re
            !pla_may_have_tags(reader, row);
 }
 
-/* True if a line of plain numbers and a label is a row, and needs nothing but the bias. */
-static bool may_copy_lines(const struct pla_reader *reader)
-{
-    const struct pla_names *const titles = &reader->dialect.titles;
-    bool may = !reader->schema.sparse && !only_list && reader->columns.features &&
-               reader->columns.features == reader->columns.label &&
-               reader->columns.count == reader->columns.label + 1;
-    for (size_t i = 0; i < titles->count; i++)
-        may &= !pla_is_digit(*titles->items[i]) && *titles->items[i] != '-';
-    return may;
-}
-
-/* Most blocks need no splitting. A label that is a word must have been checked in an earlier one.
- */
 static size_t copy_lines(const struct pla_reader *reader, struct pla_block *block,
                          struct pla_span text)
 {
-    const struct pla_dictionary *const words = &pla_workspace_for(block->worker, 0)->plain_labels;
-    const char separator = reader->dialect.syntax.separator;
-    size_t rows = 0;
-    for (; text.size && (rows || may_copy_lines(reader)); rows++) {
-        const char *const end = memchr(text.bytes, '\n', text.size), *label = end;
-        while (end[-1] > '9' && label > text.bytes && label[-1] != separator)
-            label--;
-        const struct pla_span word = {label, (size_t)(end - label)};
-        if (label == text.bytes || (word.size && pla_look_up(words, word) == PLA_NONE))
-            return 0;
-        put_bias(&block->output);
-        const struct pla_span numbers = {text.bytes,
-                                         (size_t)(label - text.bytes) - (word.size > 0)};
-        if (PLA_KERNEL(pla_copy_plain_numbers)(&block->output, numbers, separator,
-                                               block->mark == '.') +
-                (word.size > 0) !=
-            reader->columns.count)
-            return 0;
-        if (word.size)
-            pla_put(&block->output, (struct pla_span){label, word.size + 1});
-        text = pla_after(text, (size_t)(end + 1 - text.bytes));
-    }
-    return rows;
+    return only_list ? 0 : pla_copy_plain_lines(reader, block, text, &first_field);
 }
 
 static struct pla_names kept_labels;
@@ -192,7 +149,7 @@ static void augment(struct pla_reader *reader, struct pla_block *block)
         if ((only_list && !is_kept(reader, block, i, texts)) ||
             (!is_whole && !pla_begin_row(reader, block, i, sparse)))
             continue;
-        put_bias(out);
+        pla_put_prefix(out, &first_field);
         if (is_whole) {
             pla_copy_numbers(block, row, row->first, row->first + reader->columns.label);
             out->bytes[out->size - 1] = '\n';

@@ -110,6 +110,7 @@ int main(int argc, char **argv)
         fit(&reader);
     }
     reader.begin = begin;
+    reader.shortcut = pla_encode_plain_lines;
     reader.work = pla_encode_rows;
     pla_read(&reader);
     pla_report_unseen(&encoding, reader.total, allows_unseen);

@@ -109,6 +109,7 @@ int main(int argc, char **argv)
             "a fit cannot go on from a model; give it the old rows and the new together");
     struct pla_learner *const learner = pla_open_learner(&parameters, files);
     learner->gives_log_odds = learner->data.classifier.multiclass = true;
+    learner->data.may_drop_zeros = true;
     pla_load_learner(learner);
     double *const squares = standardise(learner);
     set_margin_and_epochs(learner, squares);

@@ -111,6 +111,9 @@ int main(int argc, char **argv)
         pla_usage_error("--every needs a stream: -e 1 in file order, no option that holds the rows "
                         "in memory, and -L if there is -m, -i or --zero");
     learner->data.each_block = parameters.dual ? check_height : NULL;
+    /* Zeros change no sum. But two classes have quicker searches among dense rows. */
+    learner->data.may_drop_zeros = learner->data.classifier.multiclass && !parameters.dual &&
+                                   learner->start != PLA_FROM_LEAST_SQUARES;
     pla_load_learner(learner);
     if (parameters.dual && learner->data.rows.count)
         check_gram_matrix(&learner->data);

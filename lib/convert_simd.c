@@ -11,7 +11,7 @@
  * Each step is one long chain, so it is done for a group of vectors before the next step is. For
  * the same reason a whole batch of groups is read as decimals before any is rounded.
  */
-enum { MOST_WORDS = 3, GROUP = 2, BATCH = 16, LAST_EXACT_POWER = 22 };
+enum { MOST_WORDS = 3, GROUP = 4, BATCH = 8, LAST_EXACT_POWER = 22 };
 #define FOR_GROUP(g) UNROLLED for (int(g) = 0; (g) < GROUP; (g)++)
 
 /*

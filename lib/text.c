@@ -26,12 +26,12 @@ bool pla_same_name(struct pla_span a, struct pla_span b)
 
 bool pla_among(struct pla_span span, const char *words)
 {
-    while (*words) {
-        const size_t size = strcspn(words, " ");
-        if (size == span.size && strncasecmp(words, span.bytes, size) == 0)
+    /* Most words are passed over by their first byte, in which bit 5 may be the case. */
+    const int first = span.size ? *span.bytes | 32 : 0;
+    for (const char *word = words; *word; word++)
+        if ((*word | 32) == first && (word == words || word[-1] == ' ') &&
+            strcspn(word, " ") == span.size && strncasecmp(word, span.bytes, span.size) == 0)
             return true;
-        words += size + (words[size] == ' ');
-    }
     return false;
 }
 

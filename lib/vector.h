@@ -132,7 +132,7 @@ INLINE words is_zero(words w)
 
 INLINE words is_negative(words w)
 {
-    return (words)((integers)w < 0);
+    return (words)((integers)w >> 63);
 }
 #endif
 

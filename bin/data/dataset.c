@@ -72,6 +72,27 @@ static void keep_ids(const struct pla_dataset *data, const struct pla_block *blo
     free(id.bytes);
 }
 
+/* The same first rows decide how all are held, however they fell into blocks. */
+static void hold_rows(struct pla_dataset *data, const struct pla_matrix *rows)
+{
+    enum { VALUES_JUDGED = 1 << 18 };
+    struct pla_store *const store = &data->store;
+    const size_t before = pla_matrix_size(&store->rows);
+    (store->rows.sparse && !rows->sparse ? pla_store_non_zeros : pla_store_rows)(store, rows);
+    if (!data->may_drop_zeros || store->rows.sparse || before >= VALUES_JUDGED ||
+        pla_matrix_size(&store->rows) < VALUES_JUDGED)
+        return;
+    size_t non_zeros = 0;
+    for (size_t k = 0; k < VALUES_JUDGED; k++)
+        non_zeros += store->values[k] != 0;
+    if (5 * non_zeros < VALUES_JUDGED) {
+        struct pla_store dense = *store;
+        *store = (struct pla_store){0};
+        pla_store_non_zeros(store, &dense.rows);
+        pla_store_free(&dense);
+    }
+}
+
 static void deliver(struct pla_reader *reader, struct pla_block *block)
 {
     struct pla_dataset *const data = reader->context;
@@ -88,7 +109,7 @@ static void deliver(struct pla_reader *reader, struct pla_block *block)
     } else {
         if (!data->model)
             pla_watch_bias(&reader->schema, &block->matrix, reader->total);
-        pla_store_rows(&data->store, &block->matrix);
+        hold_rows(data, &block->matrix);
         data->rows = data->store.rows;
     }
     if (block->matrix.count)

@@ -21,6 +21,7 @@ struct pla_dataset {
     struct pla_classifier classifier;
     const struct pla_schema *model; /* that the rows must fit, or NULL */
     bool is_stream;                 /* keep only the latest block */
+    bool may_drop_zeros; /* a large dense table that is mostly zeros is then held as sparse rows */
     struct pla_names *ids; /* if not NULL, gets each row's id and a tab; it may end early */
     void (*each_block)(struct pla_dataset *data, struct pla_block *block); /* may be NULL */
 

@@ -39,6 +39,11 @@ struct pla_moments {
     double rows;
 };
 
+/* moments_simd.c: adds rows of weight 1 to columns that have had a value already. */
+typedef void pla_moments_kernel(struct pla_column_moments *columns, const double *values,
+                                size_t count, size_t width);
+PLA_DECLARE_KERNEL(pla_moments_kernel, pla_add_dense_rows);
+
 /* With no weights, each is 1. */
 void pla_moments_add(struct pla_moments *moments, const struct pla_matrix *rows,
                      const double *weights);

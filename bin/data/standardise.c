@@ -108,8 +108,7 @@ void pla_copy_for_standardising(const struct pla_standardiser *standardiser,
             values[place] = row.values[k];
             columns[place] = j;
         }
-        pla_store_rows(copy, &(struct pla_matrix){1, rows->width, true, values, columns,
-                                                  (size_t[]){0, size}, rows->classes + i});
+        pla_store_row(copy, (struct pla_row){values, columns, size}, rows->width, rows->classes[i]);
     }
     free(values);
     free(columns);

@@ -1,5 +1,7 @@
 #include "data/store.h"
 
+#include <math.h>
+
 #include "allocate.h"
 #include "messages.h"
 
@@ -25,6 +27,31 @@ void pla_store_rows(struct pla_store *store, const struct pla_matrix *rows)
     }
     store->rows = (struct pla_matrix){count,          rows->width,   rows->sparse,  store->values,
                                       store->columns, store->starts, store->classes};
+}
+
+void pla_store_row(struct pla_store *store, struct pla_row row, size_t width, uint16_t class)
+{
+    pla_store_rows(store, &(struct pla_matrix){1, width, row.columns, row.values, row.columns,
+                                               (size_t[]){0, row.size}, &class});
+}
+
+void pla_store_non_zeros(struct pla_store *store, const struct pla_matrix *rows)
+{
+    double *const values = pla_allocate(rows->width, sizeof *values);
+    uint32_t *const columns = pla_allocate(rows->width, sizeof *columns);
+    for (size_t i = 0; i < rows->count; i++) {
+        const struct pla_row row = pla_row_at(rows, i);
+        size_t size = 0;
+        for (uint32_t j = 0; j < row.size; j++) {
+            values[size] = row.values[j];
+            columns[size] = j;
+            size += islessgreater(row.values[j], 0);
+        }
+        pla_store_row(store, (struct pla_row){values, columns, size}, rows->width,
+                      rows->classes[i]);
+    }
+    free(values);
+    free(columns);
 }
 
 void pla_store_free(struct pla_store *store)

@@ -15,6 +15,9 @@ struct pla_store {
 
 /* Appends a copy of these rows. */
 void pla_store_rows(struct pla_store *store, const struct pla_matrix *rows);
+void pla_store_row(struct pla_store *store, struct pla_row row, size_t width, uint16_t class);
+/* Appends dense rows as sparse ones, which leave out their zeros. */
+void pla_store_non_zeros(struct pla_store *store, const struct pla_matrix *rows);
 void pla_store_free(struct pla_store *store);
 /* The rows from `from` up to `to`, in place. */
 struct pla_matrix pla_slice(const struct pla_matrix *rows, size_t from, size_t to);

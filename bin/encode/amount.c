@@ -66,7 +66,7 @@ bool pla_read_amount(struct pla_span cell, struct pla_amount *amount)
 
 double pla_amount_in(const struct pla_amount *amount, struct pla_span unit, char mark)
 {
-    if (amount->unit.size && !pla_same_name(amount->unit, unit))
+    if (!amount->digits.size || (amount->unit.size && !pla_same_name(amount->unit, unit)))
         return NAN;
     const double size = amount->number.ambiguous && amount->number.mark != mark
                             ? pla_as_grouped(amount->digits)

@@ -87,8 +87,10 @@ static void keep_parts_that_vary(struct pla_field *field, const struct pla_tally
         pla_add_to_sums(&years, pla_part_of(date, PLA_YEAR), tally->usages[s].weight);
         if (bins)
             pla_sample_value(&reservoir, pla_part_of(date, PLA_YEAR), tally->usages[s].weight);
+        const uint32_t hours = tally->usages[s].hours;
         for (enum pla_date_part part = PLA_MONTH; part < PLA_DATE_PARTS; part++)
-            seen[part] |= UINT32_C(1) << pla_part_of(date, part);
+            seen[part] |=
+                part == PLA_HOUR && hours ? hours : UINT32_C(1) << pla_part_of(date, part);
     }
     if (years.least < years.greatest) {
         struct pla_field *const year = pla_add_part(field, PLA_YEAR);
@@ -105,12 +107,16 @@ static void keep_parts_that_vary(struct pla_field *field, const struct pla_tally
                 pla_add_level(pla_add_part(field, part), pla_name_part(name, part, value));
 }
 
-bool pla_fit_dates(struct pla_field *field, const struct pla_tally *tally, uint64_t bins,
+bool pla_holds_dates(const struct pla_tally *tally)
+{
+    const struct readings found = try_both_orders(tally);
+    return 10 * found.dates > 9 * (found.all + tally->numbers);
+}
+
+void pla_fit_dates(struct pla_field *field, const struct pla_tally *tally, uint64_t bins,
                    struct pla_text *why_not)
 {
     const struct readings found = try_both_orders(tally);
-    if (10 * found.dates <= 9 * found.all)
-        return false;
     field->calendar =
         (struct pla_calendar){found.failures[0] > 0, find_first_year(found.short_years)};
     if (found.stray != PLA_NONE)
@@ -131,5 +137,4 @@ bool pla_fit_dates(struct pla_field *field, const struct pla_tally *tally, uint6
     if (!field->parts && !why_not->size)
         pla_put_string(why_not, "; its year, month, weekday and hour never change");
     field->kind = field->parts ? PLA_DATES : PLA_UNUSED;
-    return true;
 }

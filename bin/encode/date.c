@@ -23,6 +23,28 @@ static void respell(char *out, struct pla_span cell)
     *out = '\0';
 }
 
+/* Reads a number of at most so many digits, and any `end` after it. NULL passes a failure on. */
+static inline const char *read_number(const char *text, int *value, int digits, int most, char end)
+{
+    const char *const start = text;
+    for (*value = 0; text && pla_is_digit(*text) && text < start + digits; text++)
+        *value = 10 * *value + (*text - '0');
+    return text == start || *value > most || (end && *text++ != end) ? NULL : text;
+}
+
+/* As strptime, which is several times slower on the commonest formats: those with no names. */
+static const char *read_format(const char *text, const char *format, struct tm *day)
+{
+    if (strchr(format, 'b'))
+        return strptime(text, format, day);
+    for (const char *field = format + 1; field < format + 8; field += 3)
+        text = *field == 'Y'   ? read_number(text, &day->tm_year, 4, 9999, field[1])
+               : *field == 'm' ? read_number(text, &day->tm_mon, 2, 12, field[1])
+                               : read_number(text, &day->tm_mday, 2, 31, field[1]);
+    day->tm_year -= 1900;
+    return day->tm_mon-- && day->tm_mday ? text : NULL;
+}
+
 /* Returns what follows the date, or NULL. A year has four digits or, if it comes last, two. */
 static const char *read_day(const char *text, struct pla_calendar calendar, struct tm *day)
 {
@@ -34,7 +56,7 @@ static const char *read_day(const char *text, struct pla_calendar calendar, stru
     for (size_t i = 0; i < PLA_COUNT(formats); i++) {
         if (is_year_first != (formats[i][1] == 'Y'))
             continue;
-        const char *const rest = strptime(text, formats[i], day);
+        const char *const rest = read_format(text, formats[i], day);
         if (!rest || pla_is_digit(*rest))
             continue;
         day->tm_year += 1900;
@@ -53,17 +75,17 @@ static const char *read_day(const char *text, struct pla_calendar calendar, stru
 /* Seconds and a zone may follow the minutes, and are of no use here. Returns the hour, or -1. */
 static int read_hour(const char *text, const char *may_follow)
 {
-    struct tm time = {0};
-    const char *rest = strptime(text, "%H:%M", &time);
+    int hour, minute;
+    const char *rest = read_number(read_number(text, &hour, 2, 23, ':'), &minute, 2, 59, '\0');
     if (!rest || rest[-3] != ':' || pla_is_digit(*rest))
         return -1;
     while (pla_is_digit(*rest) || *rest == ':')
         rest++;
     if (!*rest || rest[strspn(rest, may_follow)])
-        return *rest ? -1 : time.tm_hour;
+        return *rest ? -1 : hour;
     if (strcasestr(rest, "PM"))
-        return time.tm_hour % 12 + 12;
-    return strcasestr(rest, "AM") ? time.tm_hour % 12 : time.tm_hour;
+        return hour % 12 + 12;
+    return strcasestr(rest, "AM") ? hour % 12 : hour;
 }
 
 /* In "17:27 28/07/19" and "Mon Apr 6 22:19:45 PDT 2009", some of the date follows the time. */
@@ -112,6 +134,12 @@ double pla_read_date(struct pla_span cell, struct pla_calendar calendar)
         return hour < 0 ? NAN : (double)hour;
     const int month = day.tm_mon + 1, weekday = weekday_of(day.tm_year, month, day.tm_mday);
     return ((day.tm_year * PART_BASE + month) * PART_BASE + weekday) * PART_BASE + hour;
+}
+
+double pla_read_either_date(struct pla_span cell)
+{
+    const double date = pla_read_date(cell, (struct pla_calendar){false, 0});
+    return isnan(date) ? pla_read_date(cell, (struct pla_calendar){true, 0}) : date;
 }
 
 int pla_part_of(double date, enum pla_date_part part)

@@ -15,6 +15,8 @@ struct pla_calendar {
 
 /* Returns all the parts as one number, or NaN if the cell is neither a date nor a time of day. */
 double pla_read_date(struct pla_span cell, struct pla_calendar calendar);
+/* The same with the day first or, if that fails, with the month first. */
+double pla_read_either_date(struct pla_span cell);
 int pla_part_of(double date, enum pla_date_part part);
 
 /* The name of a level, such as "3" or "Mon". It is padded as a dictionary needs. */

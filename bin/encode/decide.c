@@ -17,72 +17,84 @@ struct census {
     size_t distinct_words, distinct_codes;
     struct pla_span unit; /* its bytes are NULL unless the amounts count as numbers */
     char mark;
+    bool is_mark_shown;
     size_t stray; /* the first word, or PLA_NONE */
     bool has_recurring_word, has_recurring_amount;
 };
 
-/* Finds the unit that most amounts have, by Boyer and Moore's majority vote. */
-static struct pla_amount find_usual_amount(const struct pla_tally *tally)
+/* Returns each spelling as an amount, for the caller to free. Any other has no digits. */
+static struct pla_amount *read_amounts(const struct pla_tally *tally)
 {
-    struct pla_amount usual = {.unit = pla_span_of("")}, amount;
+    struct pla_amount *const amounts = pla_allocate(tally->spellings.count, sizeof *amounts),
+                             amount;
+    for (size_t s = 0; s < tally->spellings.count; s++)
+        if (pla_read_amount(pla_word(&tally->spellings, s), &amount))
+            amounts[s] = amount;
+    return amounts;
+}
+
+/* Finds the unit that most amounts have, by Boyer and Moore's majority vote. */
+static struct pla_amount find_usual_amount(const struct pla_tally *tally,
+                                           const struct pla_amount *amounts)
+{
+    struct pla_amount usual = {.unit = pla_span_of("")};
     uint64_t lead = 0;
     for (size_t s = 0; s < tally->spellings.count; s++) {
         const uint64_t rows = tally->usages[s].rows;
-        if (!pla_read_amount(pla_word(&tally->spellings, s), &amount) || !amount.unit.size)
+        if (!amounts[s].unit.size)
             continue;
-        const bool agrees = pla_same_name(amount.unit, usual.unit);
-        usual = !agrees && rows > lead ? amount : usual;
+        const bool agrees = pla_same_name(amounts[s].unit, usual.unit);
+        usual = !agrees && rows > lead ? amounts[s] : usual;
         lead = agrees ? lead + rows : rows > lead ? rows - lead : lead - rows;
     }
     return usual;
 }
 
 /* Sets the unit and the decimal mark, if the column has amounts. "5more" among numbers is none. */
-static void find_unit(struct census *census, const struct pla_tally *tally, char separator)
+static void find_unit(struct census *census, const struct pla_tally *tally,
+                      const struct pla_amount *amounts, char separator)
 {
-    const struct pla_amount usual = find_usual_amount(tally);
+    const struct pla_amount usual = find_usual_amount(tally, amounts);
     const bool is_money = usual.has_symbol && *usual.unit.bytes != '%';
     uint64_t rows = 0, distinct = 0;
     char shown = '\0', assumed = '.';
     for (size_t s = 0; s < tally->spellings.count; s++) {
-        struct pla_amount amount;
-        if (!pla_read_amount(pla_word(&tally->spellings, s), &amount) ||
-            isnan(pla_amount_in(&amount, usual.unit, '.')))
+        const struct pla_number number = amounts[s].number;
+        if (isnan(pla_amount_in(&amounts[s], usual.unit, '.')))
             continue;
         rows += tally->usages[s].rows;
         distinct++;
         /* Semicolons suggest a decimal comma, but money seldom has three decimals. */
-        if (amount.number.ambiguous)
-            assumed = separator == ';' && (amount.number.mark == ',') != is_money ? ',' : '.';
+        if (number.ambiguous)
+            assumed = separator == ';' && (number.mark == ',') != is_money ? ',' : '.';
         else if (!shown)
-            shown = amount.number.mark;
+            shown = number.mark;
     }
     census->mark = (char)(shown ? shown : assumed);
+    census->is_mark_shown = shown;
     if (rows && (usual.has_symbol || !usual.unit.size || tally->was_declared || distinct > 2 ||
                  (rows > tally->numbers && (distinct > 1 || !tally->numbers))))
         census->unit = usual.unit;
 }
 
-static double value_of(const struct census *census, struct pla_span cell)
+static double value_of(const struct census *census, const struct pla_amount *amount)
 {
-    struct pla_amount amount;
-    return census->unit.bytes && pla_read_amount(cell, &amount)
-               ? pla_amount_in(&amount, census->unit, census->mark)
-               : NAN;
+    return census->unit.bytes ? pla_amount_in(amount, census->unit, census->mark) : NAN;
 }
 
-static struct census take_census(const struct pla_tally *tally, char separator)
+static struct census take_census(const struct pla_tally *tally, const struct pla_amount *amounts,
+                                 char separator)
 {
     struct census census = {.stray = PLA_NONE};
-    find_unit(&census, tally, separator);
+    find_unit(&census, tally, amounts, separator);
     for (size_t s = 0; s < tally->spellings.count; s++) {
         const struct pla_span cell = pla_word(&tally->spellings, s);
         const uint64_t rows = tally->usages[s].rows;
-        if (pla_is_gap_among_numbers(cell)) {
-            census.gaps += rows;
-        } else if (!isnan(value_of(&census, cell))) {
+        if (!isnan(value_of(&census, &amounts[s]))) {
             census.amounts += rows;
             census.has_recurring_amount |= rows > 1;
+        } else if (pla_is_gap_among_numbers(cell)) {
+            census.gaps += rows;
         } else {
             const bool is_code = rows && pla_has_letter(cell) && pla_has_digit(cell);
             census.words += rows;
@@ -96,6 +108,17 @@ static struct census take_census(const struct pla_tally *tally, char separator)
     return census;
 }
 
+void pla_settle_unit(struct pla_field *field, const struct pla_tally *tally, char separator)
+{
+    struct pla_amount *const amounts = read_amounts(tally);
+    const struct census census = take_census(tally, amounts, separator);
+    free(amounts);
+    if (census.amounts && !census.words && census.is_mark_shown) {
+        field->mark = census.mark;
+        field->unit = pla_string_of(census.unit);
+    }
+}
+
 static _Noreturn void refuse_word(const struct pla_field *field, size_t f, struct pla_span word,
                                   struct pla_usage usage)
 {
@@ -107,17 +130,19 @@ static _Noreturn void refuse_word(const struct pla_field *field, size_t f, struc
                usage.line == 1 ? ", or --header yes if this line names the columns" : "");
 }
 
-bool pla_holds_words(struct pla_tally *tally, char separator)
+enum pla_field_kind pla_kind_of_column(struct pla_tally *tally, char separator)
 {
-    if (tally->was_declared)
-        return false;
-    const struct census census = take_census(tally, separator);
+    if (tally->was_declared || pla_holds_dates(tally))
+        return tally->was_declared ? PLA_NUMBERS : PLA_DATES;
+    struct pla_amount *const amounts = read_amounts(tally);
+    const struct census census = take_census(tally, amounts, separator);
+    free(amounts);
     const uint64_t numbers = tally->numbers + census.amounts;
     /* Many codes like "PC 17599" show that the numbers beside them are codes too. */
     if (!numbers || (census.words > numbers && census.distinct_words > 1) ||
         (census.distinct_codes > 2 && 10 * census.codes > numbers) ||
         (tally->has_leading_zero && !tally->has_fraction && !census.amounts))
-        return true;
+        return PLA_CATEGORY;
     /* 64GB, 64GB and 1TB are levels too, though only one of the units is usual. */
     const bool has_levels =
         census.has_recurring_word || (census.has_recurring_amount && !tally->numbers &&
@@ -126,7 +151,7 @@ bool pla_holds_words(struct pla_tally *tally, char separator)
         tally->stray = tally->usages[census.stray];
         tally->stray_word = pla_string_of(pla_word(&tally->spellings, census.stray));
     }
-    return has_levels;
+    return has_levels ? PLA_CATEGORY : PLA_NUMBERS;
 }
 
 /* A word that recurs makes a category only of a few distinct numbers. */
@@ -146,18 +171,20 @@ static void decide_numbers(struct pla_encoding *encoding, size_t f, struct pla_t
                            uint64_t bins, struct pla_text *remark)
 {
     struct pla_field *const field = &encoding->fields[f];
-    const struct census census = take_census(tally, encoding->separator);
+    struct pla_amount *const amounts = read_amounts(tally);
+    const struct census census = take_census(tally, amounts, encoding->separator);
     if (census.stray != PLA_NONE)
         refuse_word(field, f, pla_word(&tally->spellings, census.stray),
                     tally->usages[census.stray]);
     for (size_t s = 0; census.amounts && s < tally->spellings.count; s++) {
-        const double value = value_of(&census, pla_word(&tally->spellings, s));
+        const double value = value_of(&census, &amounts[s]);
         if (isnan(value) || !tally->usages[s].rows)
             continue;
         pla_add_to_sums(&tally->moments, value, tally->usages[s].weight);
         if (bins)
             pla_sample_value(&tally->reservoir, value, tally->usages[s].weight);
     }
+    free(amounts);
     if (!tally->numbers && !census.amounts) {
         field->kind = PLA_UNUSED;
         return;
@@ -176,12 +203,10 @@ static void decide_numbers(struct pla_encoding *encoding, size_t f, struct pla_t
 }
 
 static void decide_words(struct pla_field *field, size_t f, const struct pla_tally *tally,
-                         uint64_t rows, uint64_t bins, struct pla_text *remark)
+                         uint64_t rows, struct pla_text *remark)
 {
     if (tally->stray_word)
         check_few_numbers(field, tally, f);
-    else if (!tally->was_declared && pla_fit_dates(field, tally, bins, remark))
-        return;
     const bool is_text = field->kind == PLA_TEXT;
     const size_t found = pla_keep_levels(field, tally, rows), kept = field->levels.count;
     if (kept)
@@ -217,8 +242,10 @@ void pla_decide_fields(struct pla_encoding *encoding, struct pla_tally *tallies,
     for (size_t f = 0; f < encoding->count; f++) {
         if (encoding->fields[f].kind == PLA_NUMBERS)
             decide_numbers(encoding, f, &tallies[f], options->bins, &remarks[f]);
+        else if (encoding->fields[f].kind == PLA_DATES)
+            pla_fit_dates(&encoding->fields[f], &tallies[f], options->bins, &remarks[f]);
         else if (pla_makes_features(&encoding->fields[f]))
-            decide_words(&encoding->fields[f], f, &tallies[f], rows, options->bins, &remarks[f]);
+            decide_words(&encoding->fields[f], f, &tallies[f], rows, &remarks[f]);
     }
     /* Whether the first column is the only feature depends on the later ones. */
     for (size_t f = encoding->count; f-- > 0;) {

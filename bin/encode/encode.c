@@ -16,6 +16,13 @@ static struct scratch {
     struct pla_words words;
 } scratches[PLA_MOST_THREADS];
 
+double pla_amount_of(const struct pla_field *field, struct pla_span cell)
+{
+    const struct pla_span unit = pla_span_of(field->unit);
+    struct pla_amount amount;
+    return pla_read_amount(cell, &amount) ? pla_amount_in(&amount, unit, field->mark) : NAN;
+}
+
 static bool convert_row(struct pla_reader *reader, struct pla_block *block, struct pla_record *row)
 {
     const struct pla_encoding *const encoding = reader->context;
@@ -24,15 +31,13 @@ static bool convert_row(struct pla_reader *reader, struct pla_block *block, stru
     for (; *block->next_miss < row->first + reader->columns.count; block->next_miss++) {
         const size_t k = *block->next_miss;
         const struct pla_field *const field = encoding->field_at[k - row->first];
-        struct pla_amount amount;
         row->numeric_label &= k - row->first != reader->columns.label;
         if (!field || field->kind != PLA_NUMBERS)
             continue;
         if (!pla_convert_miss(reader, block, row, k))
             return false;
-        if (field->unit && isnan(block->numbers[k]) &&
-            pla_read_amount(pla_cell(&block->cells, k), &amount))
-            block->numbers[k] = pla_amount_in(&amount, pla_span_of(field->unit), field->mark);
+        if (field->unit && isnan(block->numbers[k]))
+            block->numbers[k] = pla_amount_of(field, pla_cell(&block->cells, k));
     }
     return true;
 }
@@ -269,6 +274,17 @@ static bool check_not_header(const struct pla_encoding *encoding, struct pla_blo
            pla_refuse(
                block, row,
                "this line is another header; name the files one by one instead of joining them");
+}
+
+/* Where each column of numbers makes just one feature, in its own place, there is nothing to do. */
+size_t pla_encode_plain_lines(const struct pla_reader *reader, struct pla_block *block,
+                              struct pla_span text)
+{
+    const struct pla_encoding *const encoding = reader->context;
+    bool is_plain = !encoding->sparse && encoding->width == reader->columns.features;
+    for (size_t s = 0; s < encoding->source_count; s++)
+        is_plain &= encoding->sources[s]->place == s;
+    return is_plain ? pla_copy_plain_lines(reader, block, text, &(struct pla_prefix){0}) : 0;
 }
 
 void pla_encode_rows(struct pla_reader *reader, struct pla_block *block)

@@ -45,8 +45,8 @@ struct pla_field {
     bool flagged; /* a 0/1 column follows, for its gaps */
     double *cuts; /* and then one for each of these, which rise */
     size_t cut_count, cuts_room;
-    char *unit; /* of amounts, or NULL */
-    char mark;  /* their decimal mark */
+    char *_Atomic unit; /* of amounts, or NULL; training may set it while other threads read */
+    char mark;          /* their decimal mark */
 
     /* A category or text */
     struct pla_dictionary levels; /* as they are named; for text, the words */
@@ -140,8 +140,12 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader);
 
 /* For `convert`: numbers, amounts and dates get their values, and any other cell of theirs NaN. */
 void pla_convert_fields(struct pla_reader *reader, struct pla_block *block);
+/* The value of a cell in a field that has a unit, or NaN. */
+double pla_amount_of(const struct pla_field *field, struct pla_span cell);
 bool pla_lacks_label(const struct pla_reader *reader, const struct pla_block *block, size_t i);
-/* For `work`. */
+/* For `shortcut` and for `work`. */
+size_t pla_encode_plain_lines(const struct pla_reader *reader, struct pla_block *block,
+                              struct pla_span text);
 void pla_encode_rows(struct pla_reader *reader, struct pla_block *block);
 /* Says how many values training never saw, and exits if a column cannot be what it was. */
 void pla_report_unseen(const struct pla_encoding *encoding, uint64_t rows, bool allows_any);

@@ -17,6 +17,7 @@ struct pla_usage {
     double weight;
     const char *file;
     uint64_t line;
+    uint32_t hours; /* if it stands for a day, a bit for the hour of each of its times */
 };
 
 /* What has been seen in one column. */
@@ -24,6 +25,7 @@ struct pla_tally {
     struct pla_dictionary spellings; /* of the cells that are not plain numbers; or of the words */
     struct pla_usage *usages;
     size_t usages_room;
+    bool has_days; /* some of those stand for all the times of a day */
 
     uint64_t numbers; /* how many cells are */
     struct pla_column_moments moments;
@@ -45,8 +47,11 @@ void pla_fit_encoding(struct pla_encoding *encoding, const struct pla_reader *re
 
 /* decide.c */
 
-/* True if a column that was read as numbers holds levels or dates. Notes any stray word. */
-bool pla_holds_words(struct pla_tally *tally, char separator);
+/* Gives the field the unit and decimal mark of the amounts so far, if no later cell can change
+ * them. */
+void pla_settle_unit(struct pla_field *field, const struct pla_tally *tally, char separator);
+/* What a column that was read as numbers holds: numbers, levels or dates. Notes any stray word. */
+enum pla_field_kind pla_kind_of_column(struct pla_tally *tally, char separator);
 /* Gives each field its final kind, with its mean, levels or parts. `rows` rows have been counted.
  */
 void pla_decide_fields(struct pla_encoding *encoding, struct pla_tally *tallies, uint64_t rows,
@@ -56,11 +61,11 @@ void pla_decide_fields(struct pla_encoding *encoding, struct pla_tally *tallies,
 size_t pla_keep_levels(struct pla_field *field, const struct pla_tally *tally, uint64_t rows);
 enum { PLA_FEW_LEVELS = 20 }; /* so many are kept, however rare each is */
 
-/*
- * calendar.c. Returns false unless most of the cells are dates. Otherwise it gives the field the
- * parts that vary, or else says in `why_not` why there are none.
- */
-bool pla_fit_dates(struct pla_field *field, const struct pla_tally *tally, uint64_t bins,
+/* calendar.c */
+
+bool pla_holds_dates(const struct pla_tally *tally);
+/* Gives the field the parts that vary, or else says in `why_not` why there are none. */
+void pla_fit_dates(struct pla_field *field, const struct pla_tally *tally, uint64_t bins,
                    struct pla_text *why_not);
 
 #endif

@@ -132,11 +132,11 @@ static bool is_ascii_letter_or_digit(char c)
     return ((unsigned char)((c | 32) - 'a') < 26) | ((unsigned char)(c - '0') < 10);
 }
 
-static inline void add_word(struct pla_words *words, const char *start, const char *end)
+/* An empty word is written too, but not counted, so that there is no branch to mispredict. */
+static inline struct pla_span *add_word(struct pla_span *next, const char *start, const char *end)
 {
-    PLA_RESERVE(words->items, words->room, words->count + 1);
-    words->items[words->count] = (struct pla_span){start, (size_t)(end - start)};
-    words->count += start < end;
+    *next = (struct pla_span){start, (size_t)(end - start)};
+    return next + (start < end);
 }
 
 /* With no blanks to go by, each character is a word, and so is each pair of neighbours. */
@@ -144,16 +144,18 @@ void pla_split_words(struct pla_words *words, struct pla_span text)
 {
     char *out = pla_text_room(&words->bytes, 2 * text.size + sizeof(uint64_t));
     const char *word = out, *unspaced = NULL;
-    words->count = 0;
+    PLA_RESERVE(words->items, words->room, text.size + 2);
+    struct pla_span *next = words->items;
     for (size_t at = 0; at < text.size;) {
-        /* Setting this bit lowers an ASCII letter, and digits have it already. */
-        for (; at < text.size && is_ascii_letter_or_digit(text.bytes[at]); unspaced = NULL)
-            *out++ = (char)(text.bytes[at++] | 32);
-        if (at == text.size || (unsigned char)text.bytes[at] < 0x80) {
-            add_word(words, word, out);
-            word = out;
+        if ((unsigned char)text.bytes[at] < 0x80) {
+            const char c = text.bytes[at++];
+            const size_t is_letter = is_ascii_letter_or_digit(c);
+            /* Setting this bit lowers a letter, and digits have it already. */
+            *out = (char)(c | 32);
+            next = add_word(next, word, word + ((size_t)(out - word) & (is_letter - 1)));
+            word += (size_t)(out - word) & (is_letter - 1);
+            out += is_letter;
             unspaced = NULL;
-            at++;
             continue;
         }
         const uint32_t c = next_character(text, &at);
@@ -162,13 +164,13 @@ void pla_split_words(struct pla_words *words, struct pla_span text)
         if (kind != SEPARATOR)
             out = put_character(out, lower_case(c));
         if (kind != LETTER) {
-            add_word(words, word, start);
-            add_word(words, start, out);
+            next = add_word(next, word, start);
+            next = add_word(next, start, out);
             word = out;
         }
         if (kind == UNSPACED && unspaced)
-            add_word(words, unspaced, out);
+            next = add_word(next, unspaced, out);
         unspaced = kind == UNSPACED ? start : NULL;
     }
-    add_word(words, word, out);
+    words->count = (size_t)(add_word(next, word, out) - words->items);
 }

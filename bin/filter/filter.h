@@ -69,6 +69,25 @@ typedef size_t pla_plain_copy_kernel(struct pla_text *to, struct pla_span from, 
                                      bool has_points);
 PLA_DECLARE_KERNEL(pla_plain_copy_kernel, pla_copy_plain_numbers);
 
+/* A number that goes before each row, with its space. */
+struct pla_prefix {
+    char bytes[PLA_NUMBER_ROOM + 16];
+    size_t size;
+};
+
+static inline void pla_put_prefix(struct pla_text *text, const struct pla_prefix *prefix)
+{
+    memcpy(pla_text_room(text, sizeof prefix->bytes), prefix->bytes, sizeof prefix->bytes);
+    text->size += prefix->size;
+}
+
+/*
+ * plain.c, for `shortcut`: copies lines unsplit, if each is features in their plainest spelling and
+ * then a label. Returns how many they are, or else 0.
+ */
+size_t pla_copy_plain_lines(const struct pla_reader *reader, struct pla_block *block,
+                            struct pla_span text, const struct pla_prefix *prefix);
+
 /*
  * A size for the reader's blocks that keeps their output in the cache, if it is so many times
  * larger.
