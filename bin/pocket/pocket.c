@@ -7,6 +7,7 @@
 
 enum {
     ROWS_BETWEEN_CHECKS = 256,
+    USUAL_BATCH = 32,
     FEWEST_ROWS_TO_RANK = 2048,
     PASSES_PER_RANKING = 32,
     VALUES_WORTH_THREADS = 1 << 18,
@@ -248,8 +249,10 @@ static void size_batches(struct pla_pocket *pocket, bool is_prompt)
     const struct pla_matrix *const rows = pocket->judged.rows;
     const size_t values = pla_matrix_size(rows), each = pocket->best.vectors,
                  width = PLA_MAX(rows->width, 1), affordable = (values + SPARE_WEIGHTS) / width;
-    /* Pruning scores only the vectors that change, so it can take more candidates at once. */
-    const size_t wanted = PLA_BATCH_SIZE * (can_prune(&pocket->judged) ? each : 1);
+    /* Pruning scores only what is left or has changed, so it can take more vectors at once. */
+    const size_t wanted = !can_prune(&pocket->judged) ? USUAL_BATCH
+                          : each == 1                 ? PLA_BATCH_SIZE
+                                                      : USUAL_BATCH * each;
     const size_t vectors = PLA_MAX(PLA_MIN(wanted, affordable / PLA_LANES * PLA_LANES), PLA_LANES);
     const size_t weights = PLA_MOST_BATCHES * PLA_MAX(vectors, each) * width;
     const bool many = values >= VALUES_WORTH_THREADS && weights <= values / 2 + SPARE_WEIGHTS / 4;

@@ -4,7 +4,7 @@
 
 #include "score/score.h"
 
-enum { PLA_BATCH_SIZE = 32, PLA_MOST_BATCHES = 8 };
+enum { PLA_BATCH_SIZE = 128, PLA_MOST_BATCHES = 8 };
 
 /* Candidates that are scored together. */
 struct pla_batch {
@@ -23,8 +23,8 @@ struct pla_batch {
 enum { PLA_TILE = 64 };
 
 /*
- * The rows have length 1. Of two classes, each is y * x. Of more, they lie in tiles of PLA_TILE
- * rows, column by column, with their classes as a last column.
+ * The rows have length 1, and lie in tiles of PLA_TILE rows, column by column. Of two classes, each
+ * is y * x. Of more, their classes are a last column.
  */
 struct pla_pruner {
     float *rows;
@@ -41,15 +41,16 @@ void pla_pruner_fill(struct pla_pruner *pruner, const struct pla_matrix *rows, s
 size_t pla_prune(const struct pla_pruner *pruner, const struct pla_batch *batch, double bound);
 
 /*
- * A batch in single precision. Of two classes, the vectors are interleaved. Of more, they follow
- * each other in pairs: all those of the first candidate, then the two that each later one changes.
+ * A batch in single precision, whose vectors are scored in pairs. Of two classes, each vector is a
+ * candidate. Of more, all those of the first candidate come first, and then the two that each later
+ * one changes.
  */
 struct pla_float_batch {
     float *weights;
-    float error;            /* the most that a margin can be out by */
-    size_t pairs, first;    /* the first candidate is whole after pair `first` */
-    uint16_t (*classes)[2]; /* of each pair */
-    float *scores;          /* room for those of a tile */
+    float error;          /* the most that a margin can be out by */
+    uint16_t (*pairs)[2]; /* of candidates, or of classes */
+    size_t count, first;  /* of pairs; the first candidate is whole after pair `first` */
+    float *scores;        /* room for those of a tile */
 };
 
 /* Adds each candidate's sure errors on the rows [from, to), which are whole tiles. */

@@ -2,7 +2,7 @@
 #include "data/vectors.h"
 #include "pocket/pocket.h"
 
-enum { SPARE_FLOATS = 3 << 20, ROWS_AHEAD = 16, ROWS_BETWEEN_CHECKS = 8 * PLA_TILE };
+enum { SPARE_FLOATS = 3 << 20, ROWS_AHEAD = 16, ROWS_BETWEEN_CHECKS = 4 * PLA_TILE };
 
 /* Brings a vector to length 1; but to zeros, which prove nothing, if its size is extreme. */
 static double factor_for(double square)
@@ -21,19 +21,18 @@ void pla_pruner_fill(struct pla_pruner *pruner, const struct pla_matrix *rows, s
         *pruner = (struct pla_pruner){pla_allocate_aligned(count, stored * sizeof(float)), count,
                                       width, classes};
     }
-    const size_t tile = classes > 2 ? PLA_TILE : 1;
     for (size_t k = 0; k < pruner->count; k++) {
         const double *const x = pla_row_at(rows, list[k]).values;
         for (size_t j = 0; j < width && k + ROWS_AHEAD < pruner->count; j += PLA_LANES)
             __builtin_prefetch(pla_row_at(rows, list[k + ROWS_AHEAD]).values + j);
         const double factor =
             (classes > 2 ? 1 : pla_sign_at(rows, list[k])) * factor_for(pla_dot(x, x, width));
-        const size_t place = k & (tile - 1);
+        const size_t place = k % PLA_TILE;
         float *const out = pruner->rows + (k - place) * stored + place;
         for (size_t j = 0; j < width; j++)
-            out[j * tile] = (float)(x[j] * factor);
+            out[j * PLA_TILE] = (float)(x[j] * factor);
         if (classes > 2)
-            out[width * tile] = rows->classes[list[k]];
+            out[width * PLA_TILE] = rows->classes[list[k]];
     }
 }
 
@@ -45,23 +44,28 @@ static double square_of(const struct pla_weights *weights, size_t vector, size_t
     return square;
 }
 
+static void narrow_vector(float *out, const struct pla_weights *weights, size_t vector,
+                          size_t width, double square)
+{
+    const double factor = factor_for(square);
+    for (size_t j = 0; j < width; j++)
+        out[j] = (float)(*pla_weight(weights, vector, j) * factor);
+}
+
 static void narrow_two_classes(struct pla_float_batch *narrow, const struct pla_batch *batch,
                                size_t width)
 {
     const struct pla_weights *const weights = &batch->scorer.weights;
-    narrow->weights = pla_allocate_aligned(width, PLA_BATCH_SIZE * sizeof(float));
-    for (size_t v = 0; v < batch->waiting; v++) {
-        const double factor = factor_for(square_of(weights, v, width));
-        for (size_t j = 0; j < width; j++)
-            narrow->weights[j * PLA_BATCH_SIZE + v] = (float)(*pla_weight(weights, v, j) * factor);
-    }
+    narrow->weights = pla_allocate(batch->waiting, width * sizeof(float));
+    narrow->pairs = pla_allocate(batch->waiting, sizeof *narrow->pairs);
+    for (size_t v = 0; v < batch->waiting; v++)
+        narrow_vector(narrow->weights + v * width, weights, v, width, square_of(weights, v, width));
 }
 
 /* Which of the batch's vectors is the k-th of those that are scored. */
 static size_t vector_at(const struct pla_float_batch *narrow, size_t k, size_t classes)
 {
-    return (PLA_MAX(k / 2, narrow->first) - narrow->first) * classes +
-           narrow->classes[k / 2][k % 2];
+    return (PLA_MAX(k / 2, narrow->first) - narrow->first) * classes + narrow->pairs[k / 2][k % 2];
 }
 
 /* Scores are compared between vectors, so all are divided by the length of the longest. */
@@ -71,21 +75,19 @@ static void narrow_many_classes(struct pla_float_batch *narrow, const struct pla
     const struct pla_weights *const weights = &batch->scorer.weights;
     const size_t classes = batch->scorer.classes;
     narrow->first = (classes - 1) / 2;
-    narrow->pairs = narrow->first + batch->waiting;
-    narrow->classes = pla_allocate(narrow->pairs, sizeof *narrow->classes);
+    narrow->count = narrow->first + batch->waiting;
+    narrow->pairs = pla_allocate(narrow->count, sizeof *narrow->pairs);
     for (size_t c = 0; c < classes; c++)
-        narrow->classes[c / 2][c % 2] = (uint16_t)c;
-    memcpy(narrow->classes + narrow->first + 1, batch->changed + 1,
+        narrow->pairs[c / 2][c % 2] = (uint16_t)c;
+    memcpy(narrow->pairs + narrow->first + 1, batch->changed + 1,
            (batch->waiting - 1) * sizeof *batch->changed);
     double square = 0;
-    for (size_t k = 0; k < 2 * narrow->pairs; k++)
+    for (size_t k = 0; k < 2 * narrow->count; k++)
         square = fmax(square, square_of(weights, vector_at(narrow, k, classes), width));
-    const double factor = factor_for(square);
-    narrow->weights = pla_allocate(2 * narrow->pairs, width * sizeof(float));
-    for (size_t k = 0; k < 2 * narrow->pairs; k++)
-        for (size_t j = 0; j < width; j++)
-            narrow->weights[k * width + j] =
-                (float)(*pla_weight(weights, vector_at(narrow, k, classes), j) * factor);
+    narrow->weights = pla_allocate(2 * narrow->count, width * sizeof(float));
+    for (size_t k = 0; k < 2 * narrow->count; k++)
+        narrow_vector(narrow->weights + k * width, weights, vector_at(narrow, k, classes), width,
+                      square);
     narrow->scores = pla_allocate_aligned(classes, PLA_TILE * sizeof(float));
     narrow->error *= 2;
 }
@@ -97,17 +99,26 @@ size_t pla_prune(const struct pla_pruner *pruner, const struct pla_batch *batch,
     (pruner->classes > 2 ? narrow_many_classes : narrow_two_classes)(&narrow, batch, pruner->width);
     uint32_t errors[PLA_BATCH_SIZE] = {0};
     size_t from = 0;
-    for (size_t dismissed = 0; from < pruner->count && dismissed < batch->waiting;) {
+    while (from < pruner->count) {
+        /* Of two classes, only the candidates that are still in the running are scored. */
+        size_t left = 0;
+        for (size_t k = 0; k < batch->waiting; k++) {
+            if (errors[k] <= bound && pruner->classes == 2)
+                for (size_t place = left % 2; place < 2; place++)
+                    narrow.pairs[left / 2][place] = (uint16_t)k;
+            left += errors[k] <= bound;
+        }
+        if (!left)
+            break;
+        narrow.count = pruner->classes == 2 ? (left + 1) / 2 : narrow.count;
         const size_t to = PLA_MIN(pruner->count, from + ROWS_BETWEEN_CHECKS);
         PLA_KERNEL(pla_count_sure_errors)(pruner, from, to, &narrow, errors);
         from = to;
-        while (dismissed < batch->waiting && errors[dismissed] > bound)
-            dismissed++;
     }
     for (size_t k = 0; k < batch->waiting; k++)
         batch->totals[k] = errors[k];
     free(narrow.weights);
-    free(narrow.classes);
+    free(narrow.pairs);
     free(narrow.scores);
     return from;
 }
