@@ -46,6 +46,26 @@ static void put_names(struct pla_reader *reader)
     pla_names_free(&names);
 }
 
+/* Dense features are copied as text, so their values are not needed. */
+static void check_rows(struct pla_reader *reader, struct pla_block *block)
+{
+    if (reader->schema.sparse) {
+        pla_convert_rows(reader, block);
+        return;
+    }
+    pla_convert_cells(block, false);
+    for (size_t i = 0;
+         i < block->matrix.count && pla_check_features(reader, block, &block->rows[i]); i++) {
+        struct pla_record *const row = &block->rows[i];
+        const struct pla_span label = pla_label_cell(reader, block, i);
+        double value;
+        /* In a row with no label the last feature looks like one, so it must be checked too. */
+        if (!row->numeric_label && reader->dialect.syntax.separator != ',' &&
+            !pla_quote_of(label) && pla_cell_number(label, &value) && isfinite(value))
+            (void)pla_convert_miss(reader, block, row, row->first + reader->columns.label);
+    }
+}
+
 static void copy_features(const struct pla_reader *reader, struct pla_block *block,
                           const struct pla_record *row)
 {
@@ -118,10 +138,8 @@ static bool is_kept(const struct pla_reader *reader, struct pla_block *block, si
     const struct pla_span cell = pla_label_cell(reader, block, i);
     if (!cell.bytes)
         return pla_refuse(block, &block->rows[i], "the row has no label for --only to go by");
-    texts[0].size = 0;
-    pla_put_unquoted(&texts[0], cell);
-    const size_t k =
-        pla_names_find(&kept_labels, pla_label_of(&texts[1], pla_text_span(&texts[0])), 0);
+    const size_t k = pla_names_find(
+        &kept_labels, pla_label_of(&texts[1], pla_label_content(&texts[0], reader, cell)), 0);
     if (k == PLA_NONE)
         (void)pla_check_label(reader, block, i);
     else if (!was_seen[k])
@@ -166,7 +184,7 @@ int main(int argc, char **argv)
 {
     static struct pla_reader reader;
     reader = pla_filter_reader(pla_parse_options(&tool, argc, argv));
-    reader.only_checks = true;
+    reader.convert = check_rows;
     reader.begin = spell_bias;
     reader.named = put_names;
     reader.shortcut = copy_lines;

@@ -45,8 +45,6 @@ static void put_heading(struct pla_reader *reader)
 {
     struct pla_names names = {0};
     struct pla_text step = {0};
-    const char *const history = reader->dialect.history;
-    reader->schema.history = pla_string_of(pla_span_of(history ? history : ""));
     for (size_t f = 0; f < encoding.count && !encoding.sparse; f++) {
         const struct pla_field *const field = &encoding.fields[f];
         if (field->kind == PLA_THE_LABEL && field->place != PLA_NONE)
@@ -63,8 +61,9 @@ static void put_heading(struct pla_reader *reader)
 static void begin(struct pla_reader *reader)
 {
     static bool has_labels;
+    const bool is_first = !reader->schema.history;
     pla_place_fields(&encoding, reader);
-    if (!reader->schema.history)
+    if (is_first)
         put_heading(reader);
     else if (has_labels != (reader->columns.label != PLA_NONE))
         PLA_DIE_HERE(reader, "files with labels and files without them cannot be mixed");
@@ -101,6 +100,7 @@ int main(int argc, char **argv)
                             remembered[i]);
     pla_requires("allow-unseen", "restore");
     reader.convert = pla_convert_fields;
+    reader.claim = pla_claim_row;
     reader.context = &encoding;
     if (restore_path) {
         pla_restore_encoding(&encoding, restore_path);

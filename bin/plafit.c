@@ -5,12 +5,6 @@
 /* A small table gets more epochs, or its weights would have no time to outgrow the margin. */
 enum { USUAL_EPOCHS = 10, FEWEST_VISITS = 2000 };
 
-/*
- * A large table is shuffled in runs of neighbouring rows, which come faster from memory. That would
- * cost accuracy if neighbours were alike, as in a sorted table.
- */
-enum { FEWEST_RUNS = 1 << 14, LONGEST_RUN = 32 };
-
 static struct pla_parameters parameters = {PLA_TEXTBOOK, .order = PLA_RESHUFFLE, .average = true};
 static double relative_margin = 1;
 
@@ -52,19 +46,6 @@ static double *standardise(struct pla_learner *learner)
     return squares;
 }
 
-/* True if the class changes from row to row about as often as it would after a shuffle. */
-static bool are_classes_mixed(const struct pla_matrix *rows)
-{
-    double sizes[PLA_MOST_CLASSES] = {0}, changes = 0, expected = (double)rows->count;
-    for (size_t i = 0; i < rows->count; i++) {
-        sizes[rows->classes[i]]++;
-        changes += i && rows->classes[i] != rows->classes[i - 1];
-    }
-    for (size_t c = 0; c < PLA_MOST_CLASSES; c++)
-        expected -= sizes[c] * sizes[c] / (double)rows->count;
-    return changes > 0.97 * expected;
-}
-
 /* An update moves its own row's score by the row's squared length, times the size of the step. */
 static void set_margin_and_epochs(struct pla_learner *learner, const double *squares)
 {
@@ -86,7 +67,6 @@ static void set_margin_and_epochs(struct pla_learner *learner, const double *squ
     p->margin *= 1 + 0x1p-30;
     if (isinf(p->margin))
         pla_die("overflow: the margin is too large for a double; lower --rate or the weights");
-    p->run = are_classes_mixed(&data->rows) ? PLA_MIN(count / FEWEST_RUNS, LONGEST_RUN) : 1;
     if (!pla_given("epochs"))
         p->epochs = PLA_MAX(USUAL_EPOCHS, FEWEST_VISITS / count);
 }
@@ -94,7 +74,7 @@ static void set_margin_and_epochs(struct pla_learner *learner, const double *squ
 static void learn(struct pla_trial *trial)
 {
     struct pla_trainer *const trainer = &trial->trainer;
-    pla_train_epochs(trainer);
+    pla_train_in_runs(trainer);
     pla_train_finish(trainer);
     if (!pla_has_failed(trainer))
         pla_calibrate(trainer);

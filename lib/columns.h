@@ -7,7 +7,6 @@
 
 enum pla_role { PLA_FEATURE, PLA_LABEL, PLA_EXCLUDED };
 enum pla_header_choice { PLA_HEADER_YES, PLA_HEADER_NO, PLA_HEADER_DETECT };
-enum pla_line_kind { PLA_UNCLEAR, PLA_NAMES, PLA_VALUES };
 
 /* What the user's options say about the columns. */
 struct pla_selection {
@@ -17,8 +16,7 @@ struct pla_selection {
     enum pla_header_choice header;
     char separator; /* '\0' if it is to be detected */
     bool zero_based;
-    /* A tool that knows what table to expect tells its header and its rows by their cells. */
-    enum pla_line_kind (*recognise)(const struct pla_names *cells, char separator);
+    const struct pla_expected_table *expected; /* see sample.h; usually NULL */
 };
 
 /* Returns the separator with this name or spelling, or '\0'. */

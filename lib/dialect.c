@@ -7,7 +7,6 @@
 #include "dialect.h"
 
 #include "arff.h"
-#include "cells.h"
 #include "comments.h"
 #include "heading.h"
 #include "messages.h"
@@ -64,7 +63,7 @@ static bool read_line(struct search *search)
             pla_read_arff_line(&reader->dialect, input, line);
         if (!is_surely_comment(&reader->dialect, line)) {
             search->first_byte = search->lines ? search->first_byte : search->last_byte;
-            search->lines += !pla_begins_as_comment(line) || reader->selection.recognise;
+            search->lines += !pla_begins_as_comment(line) || reader->selection.expected;
             search->has_quotes |=
                 !reader->dialect.declared && (pla_holds(line, '"') || pla_holds(line, '\''));
             return true;
@@ -89,7 +88,7 @@ static bool split(struct search *search, struct pla_sample *sample, size_t from,
     const size_t size = PLA_KERNEL(pla_split)(cells, text, syntax);
     size_t kept = 0;
     for (size_t r = 0; r < cells->record_count; r++)
-        if (!is_surely_comment(&reader->dialect, pla_record_text(cells, &cells->records[r])))
+        if (!is_surely_comment(&reader->dialect, pla_line_at(sample, r)))
             cells->records[kept++] = cells->records[r];
     cells->record_count = kept;
     return size == text.size;
@@ -148,18 +147,16 @@ static size_t votes_of(const struct pla_sample *sample, const struct pla_record 
     return (1 + pla_count_of(line, '\n')) * (is_broken && sample->syntax.separator != '\t' ? 1 : 2);
 }
 
-/* Sets the width that most lines have, and its votes. Titles come first, so later lines win a tie.
- */
+/* Sets the commonest width, and its votes. Titles come first, so later lines win a tie. */
 static void hold_vote(struct pla_sample *sample, bool may_be_lone)
 {
     const struct pla_cells *const cells = &sample->cells;
     const size_t count = cells->record_count;
     size_t *const votes = pla_allocate(2 * count, sizeof *votes), *const filled = votes + count;
     for (size_t r = 0; r < count; r++) {
-        const bool may_be_comment =
-            pla_begins_as_comment(pla_record_text(cells, &cells->records[r]));
+        const bool may_be_comment = pla_begins_as_comment(pla_line_at(sample, r));
         votes[r] = may_be_comment && r + 1 < count ? 0 : votes_of(sample, &cells->records[r]);
-        filled[r] = pla_filled(cells, &cells->records[r]);
+        filled[r] = pla_filled_at(sample, r);
     }
     sample->votes = sample->width = sample->numbers = 0;
     for (size_t r = 0; r < count; r++) {
@@ -250,7 +247,7 @@ static struct pla_sample *elect(struct search *search, bool may_be_lone, struct 
                                           reader->selection.separator));
         if (!sample->votes)
             continue;
-        const int order = best ? compare(best, sample, reader->selection.recognise) : -1;
+        const int order = best ? compare(best, sample, reader->selection.expected) : -1;
         *rival = order < 0 ? NULL : order == 0 ? sample : *rival;
         best = order < 0 ? sample : best;
     }
@@ -268,8 +265,7 @@ static bool is_sparse(struct search *search)
         return false;
     split(search, blanks, 0, false);
     for (size_t r = 1; r + 1 < blanks->cells.record_count; r++)
-        if (blanks->cells.records[r].count > 1 &&
-            !pla_begins_as_comment(pla_record_text(&blanks->cells, &blanks->cells.records[r])))
+        if (blanks->cells.records[r].count > 1 && !pla_begins_as_comment(pla_line_at(blanks, r)))
             return false;
     return true;
 }
@@ -297,7 +293,7 @@ static struct pla_sample *choose(struct search *search)
             reader->selection.separator = pla_arff_separator(reader, search->last_byte);
         if (search->lines <= MOST_LINES || search->lines == limit)
             is_whole = look_at_last_line(search, &is_row);
-        if (is_whole && !(is_row && reader->selection.recognise) && is_sparse(search)) {
+        if (is_whole && !(is_row && reader->selection.expected) && is_sparse(search)) {
             search->samples[BY_BLANKS].syntax.separator = PLA_PAIRS;
             return &search->samples[BY_BLANKS];
         }

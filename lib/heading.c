@@ -1,206 +1,35 @@
 /*
- * Which of a sample's lines are titles, which is the header, and which is plainly a row. The table
- * begins at the first line that has its width. That line is the header if an option names one of
- * its cells, or if its cells do not fit the kinds of their columns. An unsafe guess is refused.
+ * Which of a sample's lines are titles, and which is the header. The table begins at the first line
+ * that has its width. That line is the header if an option names one of its cells, or if its cells
+ * do not fit the kinds of their columns. An unsafe guess is refused.
  */
 #include "heading.h"
 
 #include <math.h>
 
-#include "cells.h"
 #include "comments.h"
 #include "messages.h"
-#include "number.h"
-
-bool pla_is_usual_name(struct pla_span cell)
-{
-    return pla_among(cell,
-                     "class label labels target species category outcome diagnosis type text name");
-}
-
-static const struct pla_record *record_at(const struct pla_sample *sample, size_t r)
-{
-    return &sample->cells.records[r];
-}
-
-static struct pla_span cell_at(const struct pla_sample *sample, size_t r, size_t k)
-{
-    return pla_cell(&sample->cells, record_at(sample, r)->first + k);
-}
-
-static struct pla_span line_at(const struct pla_sample *sample, size_t r)
-{
-    return pla_record_text(&sample->cells, record_at(sample, r));
-}
-
-static size_t filled_at(const struct pla_sample *sample, size_t r)
-{
-    return pla_filled(&sample->cells, record_at(sample, r));
-}
 
 static _Noreturn void refuse(const struct pla_reader *reader, const struct pla_sample *sample,
                              size_t r, const char *format)
 {
-    pla_die_at(reader->input.name, record_at(sample, r)->line + 1, format,
-               PLA_SHOW(line_at(sample, r)));
-}
-
-bool pla_fits(const struct pla_sample *sample, size_t r)
-{
-    return filled_at(sample, r) <= sample->width && sample->width <= record_at(sample, r)->count;
-}
-
-size_t pla_count_kind(const struct pla_sample *sample, size_t r, enum pla_cell_kind kind)
-{
-    size_t count = 0;
-    for (size_t k = 0; k < record_at(sample, r)->count; k++)
-        count += pla_kind_of(cell_at(sample, r, k)) == kind;
-    return count;
-}
-
-bool pla_has_stray_separator(const struct pla_sample *sample, size_t r)
-{
-    for (size_t k = 0; k < record_at(sample, r)->count; k++) {
-        const struct pla_span cell = cell_at(sample, r, k);
-        if (!pla_quote_of(cell) && pla_holds_separator(cell) && pla_kind_of(cell) != PLA_NUMBER)
-            return true;
-    }
-    return false;
-}
-
-bool pla_is_sparse_row(const struct pla_sample *blanks, size_t r)
-{
-    const size_t count = record_at(blanks, r)->count;
-    for (size_t k = count > 1; k < count; k++) {
-        const struct pla_span cell = cell_at(blanks, r, k);
-        if (!pla_is_pair(cell) || pla_quote_of(cell))
-            return false;
-        /* "Exported 10:30:15" is a title, and "10:30,5,1" a dense row. */
-        const struct pla_span value = pla_after(cell, strcspn(cell.bytes, ":") + 1);
-        if ((count <= 2 || pla_holds_separator(value)) && pla_kind_of(value) == PLA_NUMBERLIKE)
-            return false;
-    }
-    return count > 0 && !pla_begins_as_comment(line_at(blanks, r));
-}
-
-/* Record r as names. One that is a name short leaves out that of the row names, as R does. */
-static void read_names(struct pla_names *names, const struct pla_sample *sample, size_t r,
-                       size_t width)
-{
-    pla_names_free(names);
-    if (record_at(sample, r)->count + 1 == width)
-        pla_names_add(names, pla_span_of(""));
-    for (size_t k = 0; k < record_at(sample, r)->count && names->count < width; k++)
-        pla_names_add_cell(names, cell_at(sample, r, k));
+    pla_die_at(reader->input.name, pla_record_at(sample, r)->line + 1, format,
+               PLA_SHOW(pla_line_at(sample, r)));
 }
 
 /* True if the tool knows record r for a header, or an option names one of its cells. */
 static bool is_named(const struct pla_selection *selection, const struct pla_sample *sample,
                      size_t r)
 {
-    struct pla_names names = {0};
-    if (selection->recognise || selection->name)
-        read_names(&names, sample, r, record_at(sample, r)->count);
-    const bool found = selection->recognise
-                           ? selection->recognise(&names, sample->syntax.separator) == PLA_NAMES
-                           : selection->name && pla_names_match(&names, selection->name);
-    pla_names_free(&names);
-    return found && selection->header != PLA_HEADER_NO;
-}
-
-/* True if the cells from `from` count 0, 1, 2 ..., as pandas names columns. A word may end them. */
-static bool counts_from_zero(const struct pla_sample *sample, size_t r, size_t from)
-{
-    const size_t end = filled_at(sample, r);
-    size_t k = from;
-    for (double value; k < end && !pla_holds(cell_at(sample, r, k), '.'); k++)
-        if (!pla_cell_number(cell_at(sample, r, k), &value) || value != (double)(k - from))
-            break;
-    return sample->syntax.separator != PLA_BLANKS && k >= from + 3 && k + (from > 0) >= end;
-}
-
-bool pla_has_numeric_features(const struct pla_columns *columns, const struct pla_cells *cells,
-                              const struct pla_record *record)
-{
-    bool numeric = record->count >= columns->count;
-    for (size_t k = 0; numeric && k < columns->count; k++)
-        numeric = columns->roles[k] != PLA_FEATURE ||
-                  pla_kind_of(pla_cell(cells, record->first + k)) == PLA_NUMBER;
-    return numeric;
-}
-
-/* "True,False,winner" and "400,410,class" may be names, but our own rows are never doubted. */
-static bool is_numbers_and_label(const struct pla_columns *columns, const struct pla_sample *sample,
-                                 size_t r, bool may_be_header)
-{
-    const struct pla_span label = cell_at(sample, r, columns->label);
-    const char separator = sample->syntax.separator;
-    double value;
-    if (!pla_has_numeric_features(columns, &sample->cells, record_at(sample, r)) ||
-        (separator == PLA_BLANKS && pla_has_stray_separator(sample, r)) ||
-        (may_be_header && separator != PLA_BLANKS &&
-         (pla_is_usual_name(label) || counts_from_zero(sample, r, 0))))
+    if (selection->header == PLA_HEADER_NO || (!selection->expected && !selection->name))
         return false;
-    for (size_t k = 0; k < columns->count; k++) {
-        const struct pla_span cell = cell_at(sample, r, k);
-        if (columns->roles[k] == PLA_FEATURE
-                ? may_be_header && pla_among(cell, "true false")
-                : (k == columns->label || !columns->features) && pla_runs_on(cell, separator))
-            return false;
-    }
-    return columns->features || pla_cell_number(label, &value);
-}
-
-static size_t width_if_recognised(const struct pla_selection *selection,
-                                  const struct pla_sample *sample, size_t r)
-{
-    const size_t count = record_at(sample, r)->count, filled = filled_at(sample, r);
-    if (r && is_named(selection, sample, r - 1)) {
-        /* Below a single name, only quotes tell a row's name from the start of "win, now". */
-        const size_t width = PLA_MAX(filled_at(sample, r - 1), filled);
-        const size_t names = record_at(sample, r - 1)->count;
-        const bool may_have_name = names > 1 || pla_quote_of(cell_at(sample, r, 0));
-        return width <= PLA_MIN(count, names + may_have_name) ? width : 0;
-    }
-    struct pla_names cells = {0};
-    read_names(&cells, sample, r, count);
-    struct pla_names some = cells;
-    while (some.count >= PLA_MAX(filled, 1) &&
-           selection->recognise(&some, sample->syntax.separator) != PLA_VALUES)
-        some.count--;
-    pla_names_free(&cells);
-    return some.count >= filled && (r || selection->header != PLA_HEADER_YES) ? some.count : 0;
-}
-
-size_t pla_width_if_row(struct pla_reader *reader, const struct pla_sample *sample)
-{
-    const struct pla_selection *const selection = &reader->selection;
-    const struct pla_names *const stated = &reader->dialect.header;
-    const size_t r = sample->cells.record_count - 1, width = filled_at(sample, r);
-    const bool is_blanks = sample->syntax.separator == PLA_BLANKS;
-    if (is_blanks && stated->count == width && width)
-        return width;
-    if (selection->recognise)
-        return width_if_recognised(selection, sample, r);
-    /* A lone -1, 0 or 1 may be a sparse row with no pairs, and "1,2" is two cells. */
-    double value;
-    if (width < 2 &&
-        (!is_blanks || reader->needs_labels || !pla_parse_number(line_at(sample, r), '.', &value) ||
-         fabs(value) == 1 || value == 0))
-        return 0;
+    if (selection->expected)
+        return selection->expected->is_header(sample, r);
     struct pla_names names = {0};
-    if (stated->count == width)
-        pla_names_copy(&names, stated);
-    else if (r && filled_at(sample, r - 1) <= width &&
-             width - (width > 2) <= record_at(sample, r - 1)->count)
-        read_names(&names, sample, r - 1, width);
-    const bool is_row =
-        (names.count || (selection->header != PLA_HEADER_YES && !selection->name)) &&
-        !pla_assign_roles(&reader->columns, width, selection, &names) &&
-        is_numbers_and_label(&reader->columns, sample, r,
-                             !names.count && selection->header != PLA_HEADER_NO);
+    pla_read_names(&names, sample, r, pla_record_at(sample, r)->count);
+    const bool found = pla_names_match(&names, selection->name);
     pla_names_free(&names);
-    return is_row ? width : 0;
+    return found;
 }
 
 /* Years are common in titles and names, so they do not count as numbers there. */
@@ -222,14 +51,14 @@ static struct column look_below(const struct pla_sample *sample, size_t top, siz
     struct column column = {0};
     for (size_t r = top + 1; r < sample->cells.record_count; r++) {
         /* Joined files repeat the whole header. */
-        if (!pla_fits(sample, r) || pla_is_gap(cell_at(sample, r, k)) ||
-            pla_same(line_at(sample, r), line_at(sample, top)))
+        if (!pla_fits(sample, r) || pla_is_gap(pla_cell_at(sample, r, k)) ||
+            pla_same(pla_line_at(sample, r), pla_line_at(sample, top)))
             continue;
-        const struct pla_span cell = cell_at(sample, r, k);
+        const struct pla_span cell = pla_cell_at(sample, r, k);
         const bool is_number = pla_kind_of(cell) == PLA_NUMBER;
         size_t earlier = is_number ? r : top + 1;
-        while (earlier < r && (k >= record_at(sample, earlier)->count ||
-                               !pla_same_name(cell, cell_at(sample, earlier, k))))
+        while (earlier < r && (k >= pla_record_at(sample, earlier)->count ||
+                               !pla_same_name(cell, pla_cell_at(sample, earlier, k))))
             earlier++;
         column.filled++;
         column.numbers += is_number;
@@ -253,7 +82,7 @@ struct evidence {
 static void weigh_column(struct evidence *evidence, const struct pla_sample *sample, size_t r,
                          size_t k, bool is_label)
 {
-    const struct pla_span top = pla_trim(cell_at(sample, r, k));
+    const struct pla_span top = pla_trim(pla_cell_at(sample, r, k));
     const struct column below = look_below(sample, r, k, top);
     const bool are_numbers = below.numbers && 2 * below.numbers >= below.filled;
     const enum pla_cell_kind kind = pla_among(top, "true false") && below.filled && !below.booleans
@@ -285,16 +114,17 @@ static void weigh_column(struct evidence *evidence, const struct pla_sample *sam
     }
 }
 
-static enum pla_line_kind judge(struct pla_reader *reader, const struct pla_sample *sample,
-                                size_t r)
+enum line_kind { UNCLEAR, NAMES, VALUES };
+
+static enum line_kind judge(struct pla_reader *reader, const struct pla_sample *sample, size_t r)
 {
     const struct pla_selection *const selection = &reader->selection;
     const bool is_last = r + 1 == sample->cells.record_count;
     if (is_named(selection, sample, r) ||
-        (!cell_at(sample, r, 0).size && counts_from_zero(sample, r, 1)))
-        return PLA_NAMES;
+        (!pla_cell_at(sample, r, 0).size && pla_counts_from_zero(sample, r, 1)))
+        return NAMES;
     if (is_last && sample->row_width)
-        return PLA_VALUES;
+        return VALUES;
     /* Options that name columns fail either way, since this line does not have those names. */
     const bool has_roles =
         !pla_assign_roles(&reader->columns, sample->width, selection, &(struct pla_names){0});
@@ -303,12 +133,12 @@ static enum pla_line_kind judge(struct pla_reader *reader, const struct pla_samp
         weigh_column(&evidence, sample, r, k, has_roles && k == reader->columns.label);
     if (evidence.header > 2 * evidence.row ||
         (!evidence.row && evidence.hints > 1 && (!evidence.gaps || evidence.is_odd_row)))
-        return PLA_NAMES;
-    if (is_last && !evidence.row && !selection->recognise)
-        return sample->syntax.separator == PLA_BLANKS ? PLA_VALUES : PLA_NAMES;
+        return NAMES;
+    if (is_last && !evidence.row && !selection->expected)
+        return sample->syntax.separator == PLA_BLANKS ? VALUES : NAMES;
     const bool is_row = evidence.row + evidence.gaps >= PLA_MAX(evidence.header, 1) &&
-                        !evidence.is_odd_row && !counts_from_zero(sample, r, 0);
-    return is_row || !has_roles ? PLA_VALUES : PLA_UNCLEAR;
+                        !evidence.is_odd_row && !pla_counts_from_zero(sample, r, 0);
+    return is_row || !has_roles ? VALUES : UNCLEAR;
 }
 
 /* Notes whether the first column holds numbers, and drops the comments that were left in doubt. */
@@ -317,10 +147,10 @@ static void drop_comments(struct pla_dialect *dialect, struct pla_sample *sample
     const size_t count = sample->cells.record_count;
     size_t rows = 0, numbers = 0, kept = 0;
     for (size_t r = 0; r < count; r++) {
-        if (pla_fits(sample, r) && !pla_begins_as_comment(line_at(sample, r)) &&
-            !pla_is_gap(cell_at(sample, r, 0))) {
+        if (pla_fits(sample, r) && !pla_begins_as_comment(pla_line_at(sample, r)) &&
+            !pla_is_gap(pla_cell_at(sample, r, 0))) {
             rows++;
-            numbers += pla_kind_of(cell_at(sample, r, 0)) == PLA_NUMBER;
+            numbers += pla_kind_of(pla_cell_at(sample, r, 0)) == PLA_NUMBER;
         }
     }
     dialect->begins_with_number = numbers && 2 * numbers >= rows;
@@ -328,7 +158,8 @@ static void drop_comments(struct pla_dialect *dialect, struct pla_sample *sample
         /* Even above numbers, "#,name,type" is a header. */
         const bool may_be_header = r + 1 < count && !pla_count_kind(sample, r, PLA_NUMBER) &&
                                    pla_count_kind(sample, r + 1, PLA_NUMBER) && !kept;
-        if (!pla_begins_as_comment(line_at(sample, r)) || (r + 1 == count && sample->row_width) ||
+        if (!pla_begins_as_comment(pla_line_at(sample, r)) ||
+            (r + 1 == count && sample->row_width) ||
             (pla_fits(sample, r) && sample->syntax.separator != PLA_BLANKS &&
              (!dialect->begins_with_number || may_be_header)))
             sample->cells.records[kept++] = sample->cells.records[r];
@@ -346,14 +177,15 @@ static bool lacks_corner(const struct pla_selection *selection, const struct pla
                          size_t r)
 {
     const size_t names = sample->width - 1;
-    if (!names || record_at(sample, r)->count != names || filled_at(sample, r) != names)
+    if (!names || pla_record_at(sample, r)->count != names || pla_filled_at(sample, r) != names)
         return false;
     if (is_column_1(selection->label) || is_column_1(selection->id) ||
         pla_names_find(&selection->excluded, "1", 0) != PLA_NONE)
         return names > 1 && pla_count_kind(sample, r, PLA_WORD) == names;
     return (names > 1 && is_named(selection, sample, r)) ||
-           (pla_quote_of(cell_at(sample, r, 0)) && pla_quote_of(cell_at(sample, r, names - 1)) &&
-            pla_quote_of(cell_at(sample, r + 1, 0)));
+           (pla_quote_of(pla_cell_at(sample, r, 0)) &&
+            pla_quote_of(pla_cell_at(sample, r, names - 1)) &&
+            pla_quote_of(pla_cell_at(sample, r + 1, 0)));
 }
 
 /* Returns the record at which the table begins, and says whether that is the header. */
@@ -366,7 +198,7 @@ static size_t find_table(struct pla_reader *reader, const struct pla_sample *sam
     while (first < last && !pla_fits(sample, first))
         first++;
     size_t full = first;
-    while (full < last && (filled_at(sample, full) < sample->width || !pla_fits(sample, full)))
+    while (full < last && (pla_filled_at(sample, full) < sample->width || !pla_fits(sample, full)))
         full++;
     *has_header = choice != PLA_HEADER_NO && pla_fits(sample, first) &&
                   !(reader->dialect.header.count == sample->width &&
@@ -374,19 +206,19 @@ static size_t find_table(struct pla_reader *reader, const struct pla_sample *sam
     if (!*has_header)
         return choice == PLA_HEADER_NO || reader->dialect.declared ? 0 : first;
     /* A spreadsheet pads a title with separators, but a row's last cells may be gaps too. */
-    if (full > first && pla_fits(sample, full) && judge(reader, sample, full) == PLA_NAMES)
+    if (full > first && pla_fits(sample, full) && judge(reader, sample, full) == NAMES)
         return full;
-    while (first < full && filled_at(sample, first) == 1 && pla_fits(sample, first + 1) &&
+    while (first < full && pla_filled_at(sample, first) == 1 && pla_fits(sample, first + 1) &&
            (choice == PLA_HEADER_YES ||
             (reader->dialect.begins_with_number && pla_count_kind(sample, first, PLA_WORD))))
         first++;
-    const enum pla_line_kind kind = judge(reader, sample, first);
-    if (kind != PLA_NAMES && first && lacks_corner(&reader->selection, sample, first - 1))
+    const enum line_kind kind = judge(reader, sample, first);
+    if (kind != NAMES && first && lacks_corner(&reader->selection, sample, first - 1))
         return first - 1;
-    if (kind == PLA_UNCLEAR && choice == PLA_HEADER_DETECT)
+    if (kind == UNCLEAR && choice == PLA_HEADER_DETECT)
         refuse(reader, sample, first,
                "cannot tell whether \"%s\" is a header or a row; say --header yes or --header no");
-    *has_header = kind == PLA_NAMES || choice == PLA_HEADER_YES;
+    *has_header = kind == NAMES || choice == PLA_HEADER_YES;
     return first;
 }
 
@@ -394,12 +226,12 @@ static size_t find_table(struct pla_reader *reader, const struct pla_sample *sam
 static void check_title(const struct pla_reader *reader, const struct pla_sample *sample, size_t r,
                         bool has_header)
 {
-    const size_t filled = filled_at(sample, r), words = pla_count_kind(sample, r, PLA_WORD);
+    const size_t filled = pla_filled_at(sample, r), words = pla_count_kind(sample, r, PLA_WORD);
     const bool is_prose = sample->syntax.separator == PLA_BLANKS;
     size_t numbers = 0;
     bool is_like_row = !is_prose && filled > sample->width;
     for (size_t k = 0; k < filled; k++) {
-        const struct pla_span cell = cell_at(sample, r, k);
+        const struct pla_span cell = pla_cell_at(sample, r, k);
         const bool is_number = pla_kind_of(cell) == PLA_NUMBER && !is_year(cell);
         numbers += is_number;
         is_like_row |= is_number ? k == 0 || !is_prose
@@ -423,7 +255,7 @@ static void check_title(const struct pla_reader *reader, const struct pla_sample
 static void check_numeric_header(const struct pla_reader *reader, const struct pla_sample *sample,
                                  size_t r)
 {
-    const char *const end = sample->cells.text + record_at(sample, r)->start, *line = end;
+    const char *const end = sample->cells.text + pla_record_at(sample, r)->start, *line = end;
     while (line > sample->cells.text && (line == end || line[-1] != '\n'))
         line--;
     struct pla_names above = {0};
@@ -432,7 +264,7 @@ static void check_numeric_header(const struct pla_reader *reader, const struct p
                         sample->syntax.separator);
     if (r || above.count == sample->width)
         pla_die_at(reader->input.name,
-                   r ? record_at(sample, r - 1)->line + 1 : record_at(sample, r)->line,
+                   r ? pla_record_at(sample, r - 1)->line + 1 : pla_record_at(sample, r)->line,
                    "this line %s, so --header yes would take the numbers below it for names; "
                    "%s if it is the header, and otherwise remove it",
                    r ? "does not fit the rows" : "is a comment",
@@ -443,7 +275,7 @@ static void check_numeric_header(const struct pla_reader *reader, const struct p
 /* A last column with no name that most rows leave empty is only a trailing separator. */
 static void trim_width(struct pla_sample *sample, size_t header)
 {
-    while (sample->width > PLA_MAX(filled_at(sample, header), 1) &&
+    while (sample->width > PLA_MAX(pla_filled_at(sample, header), 1) &&
            2 * look_below(sample, header, sample->width - 1, pla_span_of("")).filled + 1 <
                sample->cells.record_count - header - 1)
         sample->width--;
@@ -467,11 +299,11 @@ static size_t settle_dense(struct pla_reader *reader, struct pla_sample *sample)
     }
     if (has_header) {
         trim_width(sample, first);
-        read_names(&dialect->header, sample, first, sample->width);
+        pla_read_names(&dialect->header, sample, first, sample->width);
         free(dialect->history);
         dialect->history = NULL;
     }
-    dialect->first_line = record_at(sample, first)->line + 1;
+    dialect->first_line = pla_record_at(sample, first)->line + 1;
     const char *const fault =
         pla_assign_roles(&reader->columns, sample->width, &reader->selection, &dialect->header);
     if (fault)
@@ -479,8 +311,8 @@ static size_t settle_dense(struct pla_reader *reader, struct pla_sample *sample)
     /* No row has the empty first cell of a header from pandas. */
     dialect->header_is_like_row =
         has_header && reader->selection.header == PLA_HEADER_YES &&
-        cell_at(sample, first, 0).size && reader->columns.features &&
-        pla_has_numeric_features(&reader->columns, &sample->cells, record_at(sample, first));
+        pla_cell_at(sample, first, 0).size && reader->columns.features &&
+        pla_has_numeric_features(&reader->columns, &sample->cells, pla_record_at(sample, first));
     if (dialect->header_is_like_row)
         check_numeric_header(reader, sample, first);
     return first + has_header;
@@ -490,14 +322,14 @@ static size_t settle_sparse(struct pla_reader *reader, struct pla_sample *sample
 {
     sample->width = SIZE_MAX;
     drop_comments(&reader->dialect, sample);
-    const bool is_lone = record_at(sample, 0)->count == 1;
+    const bool is_lone = pla_record_at(sample, 0)->count == 1;
     if (sample->cells.record_count == 1 || reader->selection.header == PLA_HEADER_NO)
         return 0;
     if (reader->selection.header == PLA_HEADER_YES) {
         reader->dialect.header_is_like_row = is_lone;
         return 1;
     }
-    if (is_lone && pla_kind_of(cell_at(sample, 0, 0)) != PLA_NUMBER)
+    if (is_lone && pla_kind_of(pla_cell_at(sample, 0, 0)) != PLA_NUMBER)
         refuse(reader, sample, 0,
                "cannot tell whether \"%s\" is a title or a row with no features; if a title, begin "
                "it with \"#\", and if a row, add the pair 1:0");
@@ -510,13 +342,14 @@ static bool may_be_numeric_names(const struct pla_columns *columns, const struct
     bool rises = false, falls = false;
     double previous = NAN, value;
     for (size_t k = 0; k < columns->count; k++) {
-        if (columns->roles[k] == PLA_FEATURE && pla_cell_number(cell_at(sample, 0, k), &value)) {
+        if (columns->roles[k] == PLA_FEATURE &&
+            pla_cell_number(pla_cell_at(sample, 0, k), &value)) {
             rises |= value >= previous;
             falls |= value <= previous;
             previous = value;
         }
     }
-    return !(rises && falls) && pla_kind_of(cell_at(sample, 0, columns->label)) == PLA_WORD;
+    return !(rises && falls) && pla_kind_of(pla_cell_at(sample, 0, columns->label)) == PLA_WORD;
 }
 
 size_t pla_take_heading(struct pla_reader *reader, struct pla_sample *sample)
@@ -528,7 +361,7 @@ size_t pla_take_heading(struct pla_reader *reader, struct pla_sample *sample)
     const size_t count = sample->cells.record_count, end = input->passed;
     if (!count)
         return 0;
-    const struct pla_record *const row = record_at(sample, PLA_MIN(above, count - 1));
+    const struct pla_record *const row = pla_record_at(sample, PLA_MIN(above, count - 1));
     /* Where cells may be text, "#" is text too, and a space is never a slip for a tab. */
     dialect->is_numeric =
         sparse || (reader->columns.features &&
@@ -539,11 +372,11 @@ size_t pla_take_heading(struct pla_reader *reader, struct pla_sample *sample)
         dialect->syntax.comment = '\0';
     dialect->first_may_be_header =
         count == 1 && !above && !sparse && dialect->is_numeric && !dialect->header.count &&
-        !reader->selection.recognise && reader->selection.header == PLA_HEADER_DETECT &&
+        !reader->selection.expected && reader->selection.header == PLA_HEADER_DETECT &&
         dialect->syntax.separator != PLA_BLANKS && may_be_numeric_names(&reader->columns, sample);
     for (size_t r = 0; r < above; r++)
-        pla_names_add(&dialect->titles, line_at(sample, r));
-    const size_t taken = above ? record_at(sample, above - 1)->end + 1 : 0;
+        pla_names_add(&dialect->titles, pla_line_at(sample, r));
+    const size_t taken = above ? pla_record_at(sample, above - 1)->end + 1 : 0;
     reader->lines = pla_count_of((struct pla_span){sample->cells.text, taken}, '\n');
     reader->line = row->line + 1;
     pla_input_skip(input, taken);

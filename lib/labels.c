@@ -8,14 +8,17 @@
 
 const char *pla_label_of(struct pla_text *text, struct pla_span content)
 {
-    double value;
+    struct pla_number number;
     text->size = 0;
-    /* A whole number too long for a double keeps its digits, or two ids could become one label. */
-    if (!pla_cell_number(content, &value) || !isfinite(value) ||
-        (fabs(value) >= 0x1p53 && pla_count_digits(pla_after(content, 1)) + 1 == content.size))
+    /* 1,000 and a whole number too long for a double stay as they are, or two labels could merge.
+     */
+    if (!pla_cell_number(content, &number.value) || !isfinite(number.value) ||
+        (pla_holds(content, ',') && pla_read_number(content, &number) && number.ambiguous) ||
+        (fabs(number.value) >= 0x1p53 &&
+         pla_count_digits(pla_after(content, 1)) + 1 == content.size))
         pla_put(text, content);
     else
-        pla_put_number(text, value + 0); /* -0 is 0 */
+        pla_put_number(text, number.value + 0); /* -0 is 0 */
     return pla_text_string(text);
 }
 

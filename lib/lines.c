@@ -6,8 +6,8 @@
 
 #include "cells.h"
 #include "comments.h"
-#include "heading.h"
 #include "messages.h"
+#include "sample.h"
 
 bool pla_refuse(struct pla_block *block, const struct pla_record *record, const char *format, ...)
 {
@@ -29,30 +29,42 @@ static bool repeats_title(const struct pla_dialect *dialect, const struct pla_ce
     return false;
 }
 
-/* True if a line that looks like a comment is a row. Only where cells hold words can one begin so.
- */
-static bool is_row_after_all(const struct pla_reader *reader, const struct pla_block *block,
-                             const struct pla_record *record, struct pla_span line)
+/* True if a line that begins as a comment does may be a row, as only one of words can be. */
+static bool may_be_row(const struct pla_reader *reader, const struct pla_block *block,
+                       const struct pla_record *record, struct pla_span line)
 {
     const struct pla_dialect *const dialect = &reader->dialect;
-    const struct pla_columns *const columns = &reader->columns;
-    const bool is_blanks = dialect->syntax.separator == PLA_BLANKS;
-    struct pla_span names;
-    if (reader->schema.sparse || PLA_MAX(record->count, !line.size) < columns->count ||
-        pla_filled(&block->cells, record) > columns->count)
-        return false;
-    /* A row of gaps must be answered if only their order ties the answers to the rows. */
-    if (!pla_begins_as_comment(line))
-        return reader->convert && columns->label == PLA_NONE && columns->id == PLA_NONE &&
-               record->count <= columns->count && (columns->count == 1 || !pla_holds(line, '-'));
-    if (dialect->syntax.comment == '%' || pla_comment_value(line, "columns", &names))
-        return false;
-    if (dialect->begins_with_text || (!is_blanks && block->cells.text[record->start] == '\t'))
-        return pla_filled(&block->cells, record);
     return !pla_begins(line, "# ") &&
-           (!dialect->begins_with_number || columns->roles[0] != PLA_FEATURE) &&
-           (!is_blanks || !dialect->is_numeric ||
-            pla_has_numeric_features(columns, &block->cells, record));
+           (!dialect->begins_with_number || reader->columns.roles[0] != PLA_FEATURE) &&
+           (dialect->syntax.separator != PLA_BLANKS || !dialect->is_numeric ||
+            pla_has_numeric_features(&reader->columns, &block->cells, record));
+}
+
+/* Returns true if a line that looks like a comment is a row. One that is in doubt is refused. */
+static bool is_row_after_all(const struct pla_reader *reader, struct pla_block *block,
+                             const struct pla_record *record, struct pla_span line)
+{
+    const size_t width = reader->columns.count;
+    struct pla_span names;
+    if (reader->schema.sparse || PLA_MAX(record->count, !line.size) < width ||
+        pla_filled(&block->cells, record) > width ||
+        repeats_title(&reader->dialect, &block->cells, record))
+        return false;
+    if (!pla_begins_as_comment(line))
+        return record->count <= width && reader->claim && reader->claim(reader, line, false);
+    if (reader->dialect.syntax.comment == '%' || pla_comment_value(line, "columns", &names))
+        return false;
+    const bool is_in_doubt = may_be_row(reader, block, record, line);
+    /* After a tab, the "#" is in the second cell. */
+    if ((reader->dialect.syntax.separator != PLA_BLANKS &&
+         block->cells.text[record->start] == '\t') ||
+        (reader->claim && reader->claim(reader, line, is_in_doubt)))
+        return pla_filled(&block->cells, record);
+    return is_in_doubt &&
+           pla_refuse(block, record,
+                      "cannot tell whether \"%s\" is a comment or a row; begin a comment "
+                      "with \"# \", or quote the first cell of a row",
+                      PLA_SHOW(line));
 }
 
 /* Cells past the width must be empty. */
@@ -66,7 +78,7 @@ static bool check_width(const struct pla_reader *reader, struct pla_block *block
            pla_refuse(block, record,
                       "the row has %zu column%s, but line %" PRIu64 " has %zu: \"%s\"; %s", count,
                       count == 1 ? "" : "s", reader->dialect.first_line, width, PLA_SHOW(line),
-                      width == 1 && !reader->convert
+                      width == 1 && !reader->claim
                           ? "if the rows are sparse, add the pair 1:0 to the first"
                       : count < width ? "look for a missing cell or another separator"
                                       : "look for a stray separator, a label that needs quotes, or "
@@ -96,18 +108,8 @@ static bool account_for(const struct pla_reader *reader, struct pla_block *block
     const struct pla_span line = pla_record_text(&block->cells, record);
     if (pla_is_failure(line))
         return pla_refuse(block, record, "!");
-    if (pla_is_comment(line)) {
-        if (!is_row_after_all(reader, block, record, line))
-            return false;
-        if (pla_begins_as_comment(line) &&
-            (reader->dialect.begins_with_number || !reader->convert) &&
-            !reader->dialect.begins_with_text && block->cells.text[record->start] != '\t' &&
-            !repeats_title(&reader->dialect, &block->cells, record))
-            return pla_refuse(block, record,
-                              "cannot tell whether \"%s\" is a comment or a row; begin a comment "
-                              "with \"# \", or quote the first cell of a row",
-                              PLA_SHOW(line));
-    }
+    if (pla_is_comment(line) && !is_row_after_all(reader, block, record, line))
+        return false;
     /* Titles come again where files were joined. */
     if (repeats_title(&reader->dialect, &block->cells, record))
         return reader->dialect.header_is_like_row &&

@@ -194,45 +194,42 @@ static void choose_order(struct pla_trainer *trainer)
     const struct pla_examples *const examples = &trainer->examples;
     uint32_t *const shuffled = trainer->shuffled;
     trainer->order = shuffled ? shuffled : examples->subset;
-    if (!shuffled || (order == PLA_SHUFFLE && trainer->epoch > 1))
+    if (!shuffled || (order == PLA_SHUFFLE && trainer->epoch))
         return;
     struct pla_random random = trainer->random;
-    const size_t run = PLA_MAX(trainer->parameters.run, 1), runs = examples->count / run;
-    for (size_t k = 0; k < runs; k++) {
+    for (size_t k = 0; k < examples->count; k++) {
         if (order == PLA_RANDOM)
-            shuffled[k] = (uint32_t)pla_random_below(&random, runs);
+            shuffled[k] =
+                (uint32_t)pla_listed(examples->subset, pla_random_below(&random, examples->count));
         else
-            pla_shuffle_in(shuffled, k, k, &random);
+            pla_shuffle_in(shuffled, k, pla_listed(examples->subset, k), &random);
     }
     trainer->random = random;
-    /* Each run's number becomes its rows, from the end so that none is written over. */
-    for (size_t k = runs * run; k < examples->count; k++)
-        shuffled[k] = (uint32_t)pla_listed(examples->subset, k);
-    for (size_t r = runs; (run > 1 || examples->subset) && r-- > 0;)
-        for (size_t k = 0, first = shuffled[r] * run; k < run; k++)
-            shuffled[r * run + k] = (uint32_t)pla_listed(examples->subset, first + k);
+}
+
+void pla_train_epoch(struct pla_trainer *trainer)
+{
+    const uint64_t before = trainer->updates;
+    trainer->epoch++;
+    pla_train_pass(trainer);
+    /* Random picks can miss a wrong row, so a clean epoch of them proves nothing. */
+    if (trainer->state == PLA_RUNNING && trainer->updates == before &&
+        (trainer->parameters.order != PLA_RANDOM || !pla_has_mistake(trainer)))
+        trainer->state = PLA_CONVERGED;
+    if (trainer->on_epoch)
+        trainer->on_epoch(trainer, trainer->updates - before);
 }
 
 void pla_train_epochs(struct pla_trainer *trainer)
 {
     if (trainer->state == PLA_OUT_OF_EPOCHS)
         trainer->state = PLA_RUNNING;
-    while (trainer->state == PLA_RUNNING) {
-        if (trainer->epoch == trainer->parameters.epochs) {
-            trainer->state = PLA_OUT_OF_EPOCHS;
-            return;
-        }
-        const uint64_t before = trainer->updates;
-        trainer->epoch++;
+    while (trainer->state == PLA_RUNNING && trainer->epoch < trainer->parameters.epochs) {
         choose_order(trainer);
-        pla_train_pass(trainer);
-        /* Random picks can miss a wrong row, so a clean epoch of them proves nothing. */
-        if (trainer->state == PLA_RUNNING && trainer->updates == before &&
-            (trainer->parameters.order != PLA_RANDOM || !pla_has_mistake(trainer)))
-            trainer->state = PLA_CONVERGED;
-        if (trainer->on_epoch)
-            trainer->on_epoch(trainer, trainer->updates - before);
+        pla_train_epoch(trainer);
     }
+    if (trainer->state == PLA_RUNNING)
+        trainer->state = PLA_OUT_OF_EPOCHS;
 }
 
 /* Variants */

@@ -42,7 +42,6 @@ struct pla_parameters {
     bool average, repeat, dual;
     uint64_t epochs, updates, streak; /* limits */
     uint64_t seed;
-    size_t run; /* if above 1, a shuffle keeps so many neighbouring rows together */
 };
 
 #define PLA_TEXTBOOK                                                                               \
@@ -117,6 +116,8 @@ bool pla_is_mistake(struct pla_trainer *trainer, size_t i);
 bool pla_has_mistake(struct pla_trainer *trainer);
 /* Visits each example once, in the trainer's order. A stream gets a call for each block. */
 void pla_train_pass(struct pla_trainer *trainer);
+/* Counts such a pass as an epoch, and notes if PLA has converged. */
+void pla_train_epoch(struct pla_trainer *trainer);
 /* Trains until there is a reason to stop. */
 void pla_train_epochs(struct pla_trainer *trainer);
 /* Ends the training, and leaves the average in the weights if that was asked for. */

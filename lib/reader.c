@@ -43,7 +43,7 @@ static void take_names(struct pla_reader *reader, const struct pla_names *header
         return;
     }
     const size_t k = pla_names_differ(&names, &schema->names);
-    if (k != PLA_NONE && !reader->convert)
+    if (k != PLA_NONE)
         PLA_DIE_HERE(reader,
                      "the columns differ: \"%s\" stands where earlier rows had \"%s\"; put them in "
                      "the same order, with the same names",
@@ -181,7 +181,7 @@ static bool read_block(struct pla_reader *reader, struct pla_block *block, size_
         if (!is_split)
             PLA_KERNEL(pla_split)(&block->cells, (struct pla_span){text, size}, dialect->syntax);
         block->has_turn = false;
-        pla_convert_cells(reader, block);
+        block->next_miss = NULL;
         block->next_record = 0;
         while (pass_on_rows(reader, block))
             continue;
@@ -249,8 +249,8 @@ static void begin_file(struct pla_reader *reader)
     }
     if (reader->begin)
         reader->begin(reader);
-    if (!sparse && !reader->convert) {
-        if (!reader->columns.features && !reader->only_checks)
+    if (!sparse) {
+        if (!reader->columns.features && !reader->convert)
             PLA_DIE_HERE(reader,
                          "the row has one column, and needs at least a feature and a label; "
                          "columns are separated by blanks, tabs, commas, semicolons or bars");

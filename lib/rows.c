@@ -10,12 +10,13 @@
 #include "messages.h"
 #include "number.h"
 
-void pla_convert_cells(const struct pla_reader *reader, struct pla_block *block)
+void pla_convert_cells(struct pla_block *block, bool needs_values)
 {
+    if (block->next_miss)
+        return;
     const size_t room = block->cells.count + PLA_SPARE_CELLS;
     PLA_RESERVE(block->numbers, block->numbers_room, room);
     PLA_RESERVE(block->misses, block->misses_room, room);
-    const bool needs_values = !reader->only_checks || reader->schema.sparse;
     const size_t missed = PLA_KERNEL(pla_convert)(
         &block->cells, block->mark, needs_values ? block->numbers : NULL, block->misses);
     block->misses[missed] = UINT32_MAX;
@@ -133,20 +134,13 @@ bool pla_convert_miss(struct pla_reader *reader, struct pla_block *block, struct
     return true;
 }
 
-static bool convert_dense(struct pla_reader *reader, struct pla_block *block,
-                          struct pla_record *row)
+bool pla_check_features(struct pla_reader *reader, struct pla_block *block, struct pla_record *row)
 {
     const struct pla_columns *const columns = &reader->columns;
-    for (; *block->next_miss < row->first + columns->count; block->next_miss++) {
-        const size_t k = *block->next_miss, column = k - row->first;
+    for (size_t k; (k = pla_next_miss(block, row->first, columns->count)) != PLA_NONE;) {
+        const size_t column = k - row->first;
         row->numeric_label &= column != columns->label;
-        /* In a row with no label the last feature looks like one, so a copy must check it too. */
-        const bool may_be_feature =
-            column == columns->label && reader->only_checks &&
-            reader->dialect.syntax.separator != ',' && !pla_quote_of(pla_cell(&block->cells, k)) &&
-            pla_cell_number(pla_cell(&block->cells, k), &block->numbers[k]) &&
-            isfinite(block->numbers[k]);
-        if (columns->roles[column] != PLA_FEATURE && !may_be_feature)
+        if (columns->roles[column] != PLA_FEATURE)
             continue;
         if (!pla_convert_miss(reader, block, row, k))
             return false;
@@ -159,8 +153,17 @@ static bool convert_dense(struct pla_reader *reader, struct pla_block *block,
                       "plaencode for a column of words, or say --header yes if this line names the "
                       "columns");
     }
+    return true;
+}
+
+static bool convert_dense(struct pla_reader *reader, struct pla_block *block,
+                          struct pla_record *row)
+{
+    const struct pla_columns *const columns = &reader->columns;
+    if (!pla_check_features(reader, block, row))
+        return false;
     double *to = block->values + (size_t)(row - block->rows) * columns->features;
-    for (size_t r = 0; !reader->only_checks && r < columns->run_count; r++) {
+    for (size_t r = 0; r < columns->run_count; r++) {
         const size_t size = columns->runs[r].last - columns->runs[r].first + 1;
         memcpy(to, block->numbers + row->first + columns->runs[r].first, size * sizeof *to);
         to += size;
@@ -241,9 +244,9 @@ static bool convert_sparse(struct pla_reader *reader, struct pla_block *block,
                            struct pla_record *row)
 {
     const size_t first = pla_first_pair(&block->cells, row), end = row->first + row->count;
-    for (; *block->next_miss < end; block->next_miss++) {
-        row->numeric_label &= *block->next_miss != row->first;
-        if (*block->next_miss >= first && !pla_convert_miss(reader, block, row, *block->next_miss))
+    for (size_t k; (k = pla_next_miss(block, row->first, row->count)) != PLA_NONE;) {
+        row->numeric_label &= k != row->first;
+        if (k >= first && !pla_convert_miss(reader, block, row, k))
             return false;
     }
     size_t *const starts = block->starts + (row - block->rows);
@@ -273,6 +276,7 @@ static bool convert_sparse(struct pla_reader *reader, struct pla_block *block,
 void pla_convert_rows(struct pla_reader *reader, struct pla_block *block)
 {
     const bool sparse = reader->schema.sparse;
+    pla_convert_cells(block, true);
     PLA_RESERVE(block->values, block->values_room, block->cells.count + 1);
     if (sparse) {
         PLA_RESERVE(block->indexes, block->indexes_room, block->cells.count + 1);
@@ -286,12 +290,9 @@ void pla_convert_rows(struct pla_reader *reader, struct pla_block *block)
                                         block->indexes,
                                         block->starts,
                                         NULL};
-    for (size_t i = 0; i < block->matrix.count; i++) {
-        struct pla_record *const row = &block->rows[i];
-        while (*block->next_miss < row->first)
-            block->next_miss++;
-        (void)(sparse ? convert_sparse(reader, block, row) : convert_dense(reader, block, row));
-    }
+    for (size_t i = 0; i < block->matrix.count; i++)
+        (void)(sparse ? convert_sparse(reader, block, &block->rows[i])
+                      : convert_dense(reader, block, &block->rows[i]));
 }
 
 void pla_block_free(struct pla_block *block)

@@ -4,8 +4,19 @@
 
 #include "table.h"
 
-/* Runs the vector converter on all the block's cells. */
-void pla_convert_cells(const struct pla_reader *reader, struct pla_block *block);
+/* Runs the vector converter on all the block's cells, unless it has run. It can just check them. */
+void pla_convert_cells(struct pla_block *block, bool needs_values);
+
+/* Gives in turn each cell that it missed among `count` from `first`, and then PLA_NONE. */
+static inline size_t pla_next_miss(struct pla_block *block, size_t first, size_t count)
+{
+    while (*block->next_miss < first)
+        block->next_miss++;
+    return *block->next_miss < first + count ? *block->next_miss++ : PLA_NONE;
+}
+
+/* Converts the features that it missed in a dense row. Returns false if one is refused. */
+bool pla_check_features(struct pla_reader *reader, struct pla_block *block, struct pla_record *row);
 /* Makes a matrix of the rows that have been gathered. */
 void pla_convert_rows(struct pla_reader *reader, struct pla_block *block);
 /* The exact fallback, for a cell that the converter missed. Any but a finite number gets NaN. */

@@ -22,7 +22,6 @@ struct pla_dialect {
     bool first_may_be_header;  /* the second row will tell */
     bool is_numeric;           /* the first row is numbers and a label */
     bool begins_with_number;   /* the first column holds numbers, so "#1,2" is a comment */
-    bool begins_with_text;     /* it holds free text, so even "# 1 fan" is a row */
 
     /* What the numbers so far have shown; rows.c keeps these. */
     _Atomic char mark; /* the decimal mark, once that is sure */
@@ -62,16 +61,17 @@ typedef void pla_block_hook(struct pla_reader *reader, struct pla_block *block);
 struct pla_reader {
     struct pla_operands files; /* none means standard input */
     struct pla_selection selection;
-    bool only_checks;  /* dense features must be numbers, but their values are not needed */
     bool needs_labels; /* so a line with one cell is not a dense row */
     size_t block_size; /* in bytes */
 
     void (*open)(struct pla_input *input, const char *path, size_t file);
     pla_reader_hook *begin;  /* for each file, once its columns have roles, which this may change */
     pla_reader_hook *named;  /* when the names of the columns first become known */
-    pla_block_hook *convert; /* instead of pla_convert_rows, where cells need not be numbers */
+    pla_block_hook *convert; /* instead of pla_convert_rows */
     pla_block_hook *work;    /* for several blocks at once */
     pla_block_hook *deliver; /* for one block at a time, in order */
+    /* True if a line of the rows' width that looks empty or like a comment is to be a row. */
+    bool (*claim)(const struct pla_reader *reader, struct pla_span line, bool may_be_row);
     /* May write the output for a block's text unsplit, if every line is a row. Returns how many. */
     size_t (*shortcut)(const struct pla_reader *reader, struct pla_block *block, struct pla_span);
     void *context;

@@ -4,12 +4,12 @@
 #include <strings.h>
 
 #include "data/fields.h"
-#include "heading.h"
 #include "labels.h"
 #include "lines.h"
 #include "perceptron.h"
 #include "reader.h"
 #include "rows.h"
+#include "sample.h"
 
 static size_t size_before_stops(const char *label)
 {
@@ -85,8 +85,8 @@ static size_t find_class(struct pla_classifier *classifier, struct pla_reader *r
     if (!pla_check_label(reader, block, i))
         return PLA_NONE;
     struct pla_text content = {0}, spelled = {0};
-    pla_put_unquoted(&content, pla_label_cell(reader, block, i));
-    const char *const label = pla_label_of(&spelled, pla_text_span(&content));
+    const char *const label = pla_label_of(
+        &spelled, pla_label_content(&content, reader, pla_label_cell(reader, block, i)));
     size_t class = pla_names_find(labels, label, 0);
     if (class == PLA_NONE && classifier->may_be_unknown && pla_is_gap(pla_span_of(label)))
         class = 0;

@@ -18,6 +18,21 @@ struct pla_span pla_row_text(const struct pla_reader *reader, const struct pla_b
     return (struct pla_span){first.bytes, (size_t)(last.bytes - first.bytes) + last.size};
 }
 
+struct pla_span pla_label_content(struct pla_text *text, const struct pla_reader *reader,
+                                  struct pla_span cell)
+{
+    struct pla_number number;
+    text->size = 0;
+    pla_put_unquoted(text, cell);
+    char *const comma = strchr(pla_text_string(text), ',');
+    /* "1,000" is no fraction among commas, nor where a filter has copied it from there. */
+    const bool may_group = pla_quote_of(cell) && strchr(", ", reader->dialect.syntax.separator);
+    if (comma && pla_cell_number(cell, &number.value) && pla_read_number(cell, &number) &&
+        !(number.ambiguous && may_group))
+        *comma = '.';
+    return pla_text_span(text);
+}
+
 bool pla_check_label(const struct pla_reader *reader, struct pla_block *block, size_t i)
 {
     const struct pla_record *const row = &block->rows[i];

@@ -7,8 +7,10 @@
 /* The row as it was written, less any comment. */
 struct pla_span pla_row_text(const struct pla_reader *reader, const struct pla_block *block,
                              size_t i);
-/* Refuses a label that is missing, or that has swallowed something else. "?", "NA" and "null" pass.
- */
+/* Replaces the text with what a label's cell says, with any decimal comma as a point. */
+struct pla_span pla_label_content(struct pla_text *text, const struct pla_reader *reader,
+                                  struct pla_span cell);
+/* Refuses a label that is missing, or has swallowed something else. "?", "NA" and "null" pass. */
 bool pla_check_label(const struct pla_reader *reader, struct pla_block *block, size_t i);
 
 /* An id and a weight come from their columns, or from an earlier stage as "# @weight=2 @id=7". */

@@ -26,10 +26,7 @@ double pla_amount_of(const struct pla_field *field, struct pla_span cell)
 static bool convert_row(struct pla_reader *reader, struct pla_block *block, struct pla_record *row)
 {
     const struct pla_encoding *const encoding = reader->context;
-    while (*block->next_miss < row->first)
-        block->next_miss++;
-    for (; *block->next_miss < row->first + reader->columns.count; block->next_miss++) {
-        const size_t k = *block->next_miss;
+    for (size_t k; (k = pla_next_miss(block, row->first, reader->columns.count)) != PLA_NONE;) {
         const struct pla_field *const field = encoding->field_at[k - row->first];
         row->numeric_label &= k - row->first != reader->columns.label;
         if (!field || field->kind != PLA_NUMBERS)
@@ -45,6 +42,7 @@ static bool convert_row(struct pla_reader *reader, struct pla_block *block, stru
 void pla_convert_fields(struct pla_reader *reader, struct pla_block *block)
 {
     const struct pla_encoding *const encoding = reader->context;
+    pla_convert_cells(block, true);
     for (size_t i = 0; i < block->matrix.count && convert_row(reader, block, &block->rows[i]); i++)
         continue;
     for (const struct pla_field *field = encoding->fields;

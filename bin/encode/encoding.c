@@ -50,7 +50,10 @@ static struct pla_span number_key(struct pla_text *text, struct pla_span content
 {
     double value;
     text->size = 0;
-    if (pla_cell_number(content, &value))
+    const bool is_number = pla_cell_number(content, &value) && isfinite(value);
+    if (is_number && pla_holds(content, ','))
+        pla_put_number(text, value + 0); /* -0 is 0 */
+    else if (is_number)
         pla_label_of(text, pla_trim(content));
     return pla_padded_span(text);
 }

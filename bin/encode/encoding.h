@@ -6,8 +6,9 @@
  * the features.
  *
  * A new spelling of a number, such as 1h30m, needs only pla_read_amount in amount.c. A new kind of
- * column goes wherever PLA_DATES does: decide_words in decide.c, add_source and pla_name_features
- * in encoding.c, pla_convert_fields and put_dense in encode.c, is_familiar in place.c, and file.c.
+ * column goes wherever PLA_DATES does: pla_kind_of_column and pla_decide_fields in decide.c,
+ * add_source and pla_name_features in encoding.c, pla_convert_fields and put_dense in encode.c,
+ * is_familiar in recognise.c, and file.c.
  */
 #ifndef PLA_ENCODING_H
 #define PLA_ENCODING_H
@@ -129,10 +130,22 @@ const char *pla_show_field(char shown[PLA_MESSAGE_ROOM], const struct pla_field 
 void pla_put_encoding(struct pla_text *text, struct pla_encoding *encoding);
 void pla_restore_encoding(struct pla_encoding *encoding, const char *path);
 
+/* recognise.c: lets the reader tell the header and the rows of a table like the encoded one. */
+void pla_expect_table(struct pla_reader *reader, const struct pla_encoding *encoding);
+
 /* place.c: finding the fields in a file. */
 
-/* Lets the reader tell the header and the rows of a table like the one that was encoded. */
-void pla_expect_table(struct pla_reader *reader, const struct pla_encoding *encoding);
+/* With no names to go by, the fields keep their order, and only the label may be absent. */
+size_t pla_place_by_order(const struct pla_encoding *encoding, size_t f, size_t width,
+                          bool *past_label);
+/*
+ * Returns each field's place among the names, or PLA_NONE, for the caller to free. No name serves
+ * two fields, and case is ignored only where there is no exact match.
+ */
+size_t *pla_find_fields(const struct pla_encoding *encoding, size_t fields,
+                        const struct pla_names *names);
+/* For `claim`. */
+bool pla_claim_row(const struct pla_reader *reader, struct pla_span line, bool may_be_row);
 /* For `begin`: sets each field's place, and gives the reader's columns the roles that follow. */
 void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader);
 

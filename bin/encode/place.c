@@ -1,32 +1,22 @@
 /* Where an encoding's fields are in a file: by their names, or with no header by their order. */
-#include <math.h>
 #include <strings.h>
 
-#include "encode/amount.h"
+#include "comments.h"
 #include "encode/encoding.h"
 #include "reader.h"
 #include "rows.h"
 
-enum { NAMES_COMPARED = 30 };
-
-static const struct pla_encoding *expected;
-
-/* With no names to go by, the fields keep their order, and only the label may be absent. */
-static size_t place_by_order(const struct pla_encoding *encoding, size_t f, size_t width,
-                             bool *past_label)
+size_t pla_place_by_order(const struct pla_encoding *encoding, size_t f, size_t width,
+                          bool *past_label)
 {
     const bool is_absent = width < encoding->count && encoding->fields[f].kind == PLA_THE_LABEL;
     *past_label |= is_absent;
     return is_absent ? PLA_NONE : f - *past_label;
 }
 
-/*
- * Returns each field's place among the names, or PLA_NONE, for the caller to free. No name serves
- * two fields, and case is ignored only where there is no exact match. Each search begins where the
- * last ended, so it is short if the order is the same.
- */
-static size_t *find_names(const struct pla_encoding *encoding, size_t fields,
-                          const struct pla_names *names)
+/* Each search begins where the last ended, so it is short if the order is the same. */
+size_t *pla_find_fields(const struct pla_encoding *encoding, size_t fields,
+                        const struct pla_names *names)
 {
     size_t *const places = pla_allocate(fields, sizeof *places);
     bool *const is_taken = pla_allocate(names->count, sizeof *is_taken);
@@ -48,114 +38,51 @@ static size_t *find_names(const struct pla_encoding *encoding, size_t fields,
     return places;
 }
 
-static bool is_level(const struct pla_field *field, const char *cell)
-{
-    struct pla_text content = {0}, key = {0};
-    pla_put_string(&content, cell);
-    const bool found = field->kind == PLA_CATEGORY &&
-                       pla_level_of(expected, field, pla_padded_span(&content), &key) != PLA_NONE;
-    free(content.bytes);
-    free(key.bytes);
-    return found;
-}
-
-/*
- * True if the cells hold a third of the fields' names. A name that is also a value, as "smoker" or
- * "2" may be, counts only if they hold all the names.
- */
-static bool has_names(const struct pla_names *cells)
-{
-    size_t fields = 0, tried = 0, found = 0, telling = 0;
-    while (fields < expected->count && tried < NAMES_COMPARED)
-        tried += pla_makes_features(&expected->fields[fields++]);
-    size_t *const places = find_names(expected, fields, cells);
-    for (size_t f = 0; f < fields; f++) {
-        const struct pla_field *const field = &expected->fields[f];
-        if (!pla_makes_features(field) || !*field->name || places[f] == PLA_NONE)
-            continue;
-        found++;
-        telling +=
-            !is_level(field, field->name) && pla_kind_of(pla_span_of(field->name)) != PLA_NUMBER;
-    }
-    free(places);
-    return 3 * telling >= tried || (found == tried && tried > 1);
-}
-
-/* True if the cell is a value like those that training saw in this field. */
-static bool is_familiar(const struct pla_field *field, const char *text)
-{
-    const struct pla_span cell = pla_span_of(text);
-    struct pla_amount amount;
-    if (field->kind == PLA_NUMBERS)
-        return pla_kind_of(cell) == PLA_NUMBER || (field->unit && pla_read_amount(cell, &amount));
-    if (field->kind == PLA_DATES)
-        return !isnan(pla_read_date(cell, field->calendar));
-    return is_level(field, text) && !pla_same_name(cell, pla_span_of(field->name));
-}
-
-/* True if training had one feature, and a comma has cut one of its values, such as 2,5. */
-static bool are_one_value(const struct pla_names *cells)
-{
-    if (expected->count != 2 || cells->count != 2)
-        return false;
-    struct pla_text whole = {0};
-    pla_put_format(&whole, "%s,%s", cells->items[0], cells->items[1]);
-    const bool found = is_familiar(&expected->fields[!pla_makes_features(expected->fields)],
-                                   pla_text_string(&whole));
-    free(whole.bytes);
-    return found;
-}
-
-static enum pla_line_kind recognise(const struct pla_names *cells, char separator)
-{
-    const bool is_own = separator == expected->separator;
-    /* Below a lone name, a whole line is one cell, unless the separator says what 1,234 is. */
-    const bool is_plain = expected->sources[0]->kind == PLA_NUMBERS && !expected->sources[0]->unit;
-    if ((is_own || cells->count > 1 || !is_plain) && has_names(cells))
-        return PLA_NAMES;
-    if ((cells->count != expected->count && cells->count + 1 != expected->count) ||
-        (!is_own && separator == ',' && are_one_value(cells)))
-        return PLA_UNCLEAR;
-    size_t familiar = 0, strange = 0;
-    bool past_label = false;
-    for (size_t f = 0; f < expected->count; f++) {
-        const struct pla_field *const field = &expected->fields[f];
-        const size_t k = place_by_order(expected, f, cells->count, &past_label);
-        if (!pla_makes_features(field))
-            continue;
-        const struct pla_span cell = pla_span_of(cells->items[k]);
-        if (is_familiar(field, cells->items[k]))
-            familiar++;
-        else if (field->kind == PLA_CATEGORY || field->kind == PLA_TEXT)
-            strange += field->kind == PLA_CATEGORY ||
-                       pla_among(cell, "text message body content review sentence comment tweet");
-        else if (!pla_is_gap_among_numbers(cell))
-            return PLA_UNCLEAR;
-    }
-    /* Any separator splits words, so only familiar values vouch for another than training had. */
-    return (is_own ? familiar || !strange : familiar && cells->count > 1) ? PLA_VALUES
-                                                                          : PLA_UNCLEAR;
-}
-
-void pla_expect_table(struct pla_reader *reader, const struct pla_encoding *encoding)
-{
-    expected = encoding;
-    reader->selection.recognise = recognise;
-}
-
 /* Free text may hold a "#" or blanks anywhere, whatever the first row was like. */
-static void allow_text(struct pla_dialect *dialect, size_t column)
+static void allow_text(struct pla_dialect *dialect)
 {
-    dialect->begins_with_text |= column == 0;
     dialect->syntax.tab_cells = 0;
     if (dialect->syntax.separator != PLA_BLANKS && dialect->syntax.comment == '#')
         dialect->syntax.comment = '\0';
+}
+
+bool pla_claim_row(const struct pla_reader *reader, struct pla_span line, bool may_be_row)
+{
+    const struct pla_columns *const columns = &reader->columns;
+    const struct pla_field *const first =
+        ((const struct pla_encoding *)reader->context)->field_at[0];
+    /* A row of gaps must be answered if only their order ties the answers to the rows. */
+    if (!pla_begins_as_comment(line))
+        return columns->label == PLA_NONE && columns->id == PLA_NONE &&
+               (columns->count == 1 || !pla_holds(line, '-'));
+    /* Where the first column is free text, even "# 1 fan" is a row. */
+    return (first && first->kind == PLA_TEXT) ||
+           (may_be_row && !reader->dialect.begins_with_number);
+}
+
+/* A header such as "# of rooms,price" has passed for a comment, but its names show what it is. */
+static void look_for_header(const struct pla_encoding *encoding, struct pla_reader *reader)
+{
+    struct pla_names *const header = &reader->dialect.header;
+    const char *const line = pla_input_lines(&reader->input).bytes;
+    if (header->count || reader->selection.header == PLA_HEADER_NO ||
+        !pla_begins(pla_input_lines(&reader->input), "# "))
+        return;
+    pla_names_parse(header, (struct pla_span){line, strcspn(line, "\n")},
+                    reader->dialect.syntax.separator);
+    bool is_named = false;
+    for (size_t f = 0; f < encoding->count && header->count == reader->columns.count; f++)
+        is_named |=
+            pla_same_name(pla_span_of(encoding->fields[f].name), pla_span_of(*header->items));
+    if (!is_named)
+        pla_names_free(header);
 }
 
 void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
 {
     struct pla_columns *const columns = &reader->columns;
     const struct pla_names *const header = &reader->dialect.header;
+    look_for_header(encoding, reader);
     const bool by_name = encoding->names.count && header->count;
     if (reader->schema.sparse)
         PLA_DIE_HERE(reader, "sparse rows are numbers already; give them straight to plaaug");
@@ -172,11 +99,11 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers. */
     encoding->field_at = pla_allocate(columns->count, sizeof *encoding->field_at);
     bool past_label = false;
-    size_t *const places = by_name ? find_names(encoding, encoding->count, header) : NULL;
+    size_t *const places = by_name ? pla_find_fields(encoding, encoding->count, header) : NULL;
     for (size_t f = 0; f < encoding->count; f++) {
         struct pla_field *const field = &encoding->fields[f];
         const size_t k = field->place =
-            by_name ? places[f] : place_by_order(encoding, f, columns->count, &past_label);
+            by_name ? places[f] : pla_place_by_order(encoding, f, columns->count, &past_label);
         if (k == PLA_NONE &&
             (pla_makes_features(field) || (field->kind == PLA_THE_ID && !reader->selection.id)))
             PLA_DIE_HERE(reader, "the encoding needs a column named \"%s\", but the names are %s",
@@ -186,11 +113,15 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
             columns->roles[k] = field->kind == PLA_NUMBERS ? PLA_FEATURE : PLA_EXCLUDED;
         }
         if (field->kind == PLA_TEXT)
-            allow_text(&reader->dialect, k);
+            allow_text(&reader->dialect);
         columns->label = field->kind == PLA_THE_LABEL ? k : columns->label;
         columns->weight = field->kind == PLA_THE_WEIGHT ? k : columns->weight;
         columns->id = field->kind == PLA_THE_ID && !reader->selection.id ? k : columns->id;
     }
     free(places);
     pla_list_features(columns);
+    /* Files may order their columns differently, so the reader must not keep and compare names. */
+    if (!reader->schema.history)
+        reader->schema.history =
+            pla_string_of(pla_span_of(reader->dialect.history ? reader->dialect.history : ""));
 }

@@ -96,20 +96,6 @@ bool pla_put_row(struct pla_text *text, struct pla_row row, struct pla_span labe
     return true;
 }
 
-/* A number gets a decimal point, and other text the quotes that it needs among blanks. */
-static void respell_label(struct pla_text *text, struct pla_span cell, char separator)
-{
-    struct pla_number number;
-    struct pla_text content = {0};
-    pla_put_unquoted(&content, cell);
-    char *const comma = strchr(pla_text_string(&content), ',');
-    if (comma && pla_cell_number(cell, &number.value) && pla_read_number(cell, &number) &&
-        !(number.ambiguous && separator == ','))
-        *comma = '.';
-    pla_put_quoted(text, pla_text_span(&content));
-    free(content.bytes);
-}
-
 static bool put_label(const struct pla_reader *reader, struct pla_block *block, size_t i)
 {
     const struct pla_span cell = pla_label_cell(reader, block, i);
@@ -133,7 +119,9 @@ static bool put_label(const struct pla_reader *reader, struct pla_block *block, 
     if (!pla_check_label(reader, block, i))
         return false;
     const size_t start = text->size;
-    respell_label(text, cell, reader->dialect.syntax.separator);
+    struct pla_text content = {0};
+    pla_put_quoted(text, pla_label_content(&content, reader, cell));
+    free(content.bytes);
     if (plain->count < PLA_MOST_CLASSES && pla_same(cell, pla_after(pla_text_span(text), start)))
         pla_add_word(plain, pla_with_quotes(cell));
     pla_put_char(text, ' ');

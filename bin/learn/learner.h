@@ -119,6 +119,9 @@ _Noreturn void pla_run_trials(struct pla_learner *learner, void (*learn)(struct 
 /* convergence.c: after the usual epochs, trains on if PLA is sure to stop soon, or says why not. */
 void pla_go_on_or_give_up(struct pla_trial *trial);
 
+/* runs.c: as pla_train_epochs, but it may reshuffle a large table in runs of rows. */
+void pla_train_in_runs(struct pla_trainer *trainer);
+
 /* calibrate.c: multiplies the trainer's weights so that their scores are log-odds. */
 void pla_calibrate(struct pla_trainer *trainer);
 

@@ -18,9 +18,8 @@ static void add_bias(struct pla_dataset *data, double bias)
         memcpy(values + 1, row.values, row.size * sizeof *values);
         if (row.columns)
             memcpy(columns + 1, row.columns, row.size * sizeof *columns);
-        pla_store_rows(&biased,
-                       &(struct pla_matrix){1, schema->width, schema->sparse, values, columns,
-                                            (size_t[]){0, row.size + 1}, data->rows.classes + i});
+        pla_store_row(&biased, (struct pla_row){values, row.columns ? columns : NULL, row.size + 1},
+                      schema->width, data->rows.classes[i]);
     }
     pla_store_free(&data->store);
     data->store = biased;
