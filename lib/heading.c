@@ -27,7 +27,9 @@ static bool is_named(const struct pla_selection *selection, const struct pla_sam
         return selection->expected->is_header(sample, r);
     struct pla_names names = {0};
     pla_read_names(&names, sample, r, pla_record_at(sample, r)->count);
-    const bool found = pla_names_match(&names, selection->name);
+    bool found = false;
+    for (size_t k = 0; k < names.count; k++)
+        found |= pla_same_name(pla_span_of(names.items[k]), pla_span_of(selection->name));
     pla_names_free(&names);
     return found;
 }

@@ -19,9 +19,7 @@ size_t pla_count_digits(struct pla_span text)
     return count;
 }
 
-/*
- * If the number begins as 1,234 or -12 345 678 does, gives its grouping mark and that part's size.
- */
+/* If it begins as 1,234 or -12 345 678 does, gives the grouping mark and that part's size. */
 static size_t measure_groups(struct pla_span number, char *grouping)
 {
     const size_t sign = pla_begins(number, "-") || pla_begins(number, "+");

@@ -10,8 +10,7 @@ const char *pla_label_of(struct pla_text *text, struct pla_span content)
 {
     struct pla_number number;
     text->size = 0;
-    /* 1,000 and a whole number too long for a double stay as they are, or two labels could merge.
-     */
+    /* 1,000 and whole numbers too long for a double stay as typed, or two labels could merge. */
     if (!pla_cell_number(content, &number.value) || !isfinite(number.value) ||
         (pla_holds(content, ',') && pla_read_number(content, &number) && number.ambiguous) ||
         (fabs(number.value) >= 0x1p53 &&

@@ -46,14 +46,6 @@ void pla_names_free(struct pla_names *names)
     *names = (struct pla_names){0};
 }
 
-bool pla_names_match(const struct pla_names *names, const char *name)
-{
-    for (size_t k = 0; k < names->count; k++)
-        if (pla_same_name(pla_span_of(names->items[k]), pla_span_of(name)))
-            return true;
-    return false;
-}
-
 static int by_name(const void *left, const void *right)
 {
     char **const a = *(char **const *)left, **const b = *(char **const *)right;

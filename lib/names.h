@@ -16,7 +16,6 @@ size_t pla_names_find(const struct pla_names *names, const char *name, size_t fr
 bool pla_names_equal(const struct pla_names *a, const struct pla_names *b);
 /* The first place that both lists have and where they differ by more than case, or PLA_NONE. */
 size_t pla_names_differ(const struct pla_names *a, const struct pla_names *b);
-bool pla_names_match(const struct pla_names *names, const char *name);
 void pla_names_free(struct pla_names *names);
 
 /* For looking up many names in a long list. The caller frees `sorted`. */

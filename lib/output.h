@@ -30,8 +30,7 @@ void pla_write(struct pla_output *output, struct pla_span bytes);
 void pla_flush(struct pla_output *output);
 /* Flushes once there is enough to be worth a system call. */
 void pla_flush_if_full(struct pla_output *output);
-/* Flushes an output that is now whole, so that a new file is kept even if a later stage stops
- * early. */
+/* Flushes an output that is whole, so that a new file is kept if a later stage stops early. */
 void pla_finish(struct pla_output *output);
 /* Returns false, with errno set, unless all the bytes were written. */
 bool pla_write_fd(int fd, struct pla_span bytes);

@@ -29,9 +29,7 @@ void pla_pass_turn(struct pla_turn *turn);
 /* `worker` is below PLA_MOST_THREADS, and no two jobs hold the same one at once. */
 typedef void pla_job(void *context, size_t job, size_t worker);
 
-/*
- * Calls `work` for `count` jobs, several at a time, and then `deliver`, if any, for each in turn.
- */
+/* Calls `work` for `count` jobs, several at a time, and any `deliver` for each in turn. */
 void pla_parallel(size_t count, pla_job *work, pla_job *deliver, void *context);
 
 #endif

@@ -42,25 +42,18 @@ bool pla_refuse_cell(struct pla_block *block, const struct pla_record *record, s
                       advice);
 }
 
-/* What a file's numbers have shown about the point. The same bits shifted are about the comma. */
-enum { IS_DECIMAL = 1, GROUPS = 2, TAKEN_AS_DECIMAL = 4, TAKEN_TO_GROUP = 8, COMMA_SHIFT = 4 };
-
 static unsigned about(char mark, unsigned facts)
 {
-    return mark == ',' ? facts << COMMA_SHIFT : facts;
-}
-
-void pla_expect_decimal_comma(struct pla_dialect *dialect)
-{
-    dialect->shown |= about('.', GROUPS);
+    return mark == ',' ? facts << PLA_COMMA_SHIFT : facts;
 }
 
 /* Either decimal mark will do, but a number like 1,234 must agree with all the others. */
 static bool are_at_odds(unsigned shown, char mark, char other)
 {
-    return (shown & about(mark, TAKEN_AS_DECIMAL) &&
-            shown & (about(mark, GROUPS) | about(other, IS_DECIMAL | TAKEN_AS_DECIMAL))) ||
-           (shown & about(mark, TAKEN_TO_GROUP) && shown & about(mark, IS_DECIMAL));
+    return (shown & about(mark, PLA_TAKEN_AS_DECIMAL) &&
+            shown &
+                (about(mark, PLA_GROUPS) | about(other, PLA_IS_DECIMAL | PLA_TAKEN_AS_DECIMAL))) ||
+           (shown & about(mark, PLA_TAKEN_TO_GROUP) && shown & about(mark, PLA_IS_DECIMAL));
 }
 
 /* Returns what this number adds to what has been shown. Among commas, "1,234" is grouped. */
@@ -69,11 +62,12 @@ static unsigned facts_of(const struct pla_dialect *dialect, const struct pla_num
     const char mark = number->mark;
     const unsigned shown = dialect->shown;
     if (!number->ambiguous)
-        return about(mark, IS_DECIMAL) |
-               about(mark == '.' ? ',' : '.', number->grouped ? GROUPS : 0);
-    const bool groups = shown & about(mark, GROUPS | TAKEN_TO_GROUP) ||
-                        (mark == dialect->syntax.separator && !(shown & about(mark, IS_DECIMAL)));
-    return about(mark, groups ? TAKEN_TO_GROUP : TAKEN_AS_DECIMAL);
+        return about(mark, PLA_IS_DECIMAL) |
+               about(mark == '.' ? ',' : '.', number->grouped ? PLA_GROUPS : 0);
+    const bool groups =
+        shown & about(mark, PLA_GROUPS | PLA_TAKEN_TO_GROUP) ||
+        (mark == dialect->syntax.separator && !(shown & about(mark, PLA_IS_DECIMAL)));
+    return about(mark, groups ? PLA_TAKEN_TO_GROUP : PLA_TAKEN_AS_DECIMAL);
 }
 
 /*
@@ -95,7 +89,7 @@ static bool settle_mark(struct pla_reader *reader, struct pla_block *block, stru
     }
     if (number->mark == dialect->mark && !number->grouped)
         return true;
-    if (facts & about(number->mark, TAKEN_TO_GROUP))
+    if (facts & about(number->mark, PLA_TAKEN_TO_GROUP))
         number->value = pla_as_grouped(cell);
     if (!block->has_turn)
         return true;

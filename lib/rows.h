@@ -22,8 +22,6 @@ void pla_convert_rows(struct pla_reader *reader, struct pla_block *block);
 /* The exact fallback, for a cell that the converter missed. Any but a finite number gets NaN. */
 bool pla_convert_miss(struct pla_reader *reader, struct pla_block *block, struct pla_record *row,
                       size_t k);
-/* For a file like an earlier one that had decimal commas: 1.200 is then 1200. */
-void pla_expect_decimal_comma(struct pla_dialect *dialect);
 /* Exits at the end of a file whose numbers never showed what the comma in 1,234 means. */
 void pla_check_marks(const struct pla_reader *reader);
 /* The cell of a sparse row's first index. */

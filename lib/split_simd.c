@@ -216,9 +216,7 @@ static void relist_short_lines(struct pla_cells *cells, struct splitter *s)
     }
 }
 
-/*
- * So far the record has its end, the number of cells up to there, and in `line` what was met in it.
- */
+/* The record has only its end, the count of cells up to there, and in `line` what was met. */
 INLINE void finish_record(struct pla_cells *cells, struct pla_record *record, uint32_t start,
                           uint32_t first, char separator)
 {

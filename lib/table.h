@@ -9,6 +9,10 @@
 #include "schema.h"
 #include "split.h"
 
+/* What a file's numbers have shown about the point. The same bits shifted are about the comma. */
+enum { PLA_IS_DECIMAL = 1, PLA_GROUPS = 2, PLA_TAKEN_AS_DECIMAL = 4, PLA_TAKEN_TO_GROUP = 8 };
+enum { PLA_COMMA_SHIFT = 4 };
+
 struct pla_dialect {
     struct pla_syntax syntax;
     struct pla_names header; /* a name for each column, or none */

@@ -236,3 +236,10 @@ rejects() {
     # AND of four inputs has one positive row, and it is the last.
     seq 0 15 | awk '{ print $1 % 2, int($1 / 2) % 2, int($1 / 4) % 2, int($1 / 8), ($1 == 15) }' | plaaug | platrain >w
 }
+
+@test "a label with grouped thousands stays as it was typed, and a decimal comma does not" {
+    table 'x,y / 1,"1,000" / 2,1' >rows
+    plaaug rows | platrain | sed -n 1p | is '# labels: 1 "1,000"'
+    platrain -e 1 rows | sed -n 1p | is '# labels: 1 "1,000"'
+    table 'x;y / 1;1,500 / 2;1' | platrain -e 1 | sed -n 1p | is '# labels: 1 1.5'
+}

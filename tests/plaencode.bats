@@ -316,3 +316,42 @@ column() {
     table 'p;y / 1.200;a / 950;b' | plaencode --restore e | weights | is '1200 a / 950 b'
     table 'p;y / 1.25;a' | plaencode --restore e | weights | is '1.25 a'
 }
+
+@test "thousands of distinct times and amounts are encoded as awk does it" {
+    # The hour 23, the year 2031 and the gaps first come long after the first thousand spellings.
+    awk 'BEGIN { print "when,price,y"
+        for (i = 1; i <= 30000; i++) {
+            year = i > 29990 ? 2031 : 2020; hour = i == 29000 ? 23 : 8 + i % 3; price = i * 7 % 29989 + 0.25
+            printf "%d/3/%d %d:%02d:%02d,", 13 + i % 2 * 7, year, hour, i % 60, i % 59
+            printf i % 9000 ? "\"$%d,%03d.25\",%d\n" : "NA%.0s%.0s,%d\n", 1 + price / 1000, price % 1000, i % 2
+            if (i % 9000) { sum += price + 1000; count++ }
+            printf "%d %d %d %d %d %d %d %s %d %d\n", year, (year == 2031), (year == 2020), (hour == 8), (hour == 9),
+                (hour == 10), (hour == 23), (i % 9000 ? sprintf("%.2f", price + 1000) : "MEAN"), !(i % 9000), i % 2 >"cells" }
+        printf "%.17g\n", sum / count >"mean" }' >rows
+    for threads in 1 3; do
+        PLA_THREADS=$threads plaencode --save e$threads rows >got
+        same_numbers <(sed "s/MEAN/$(cat mean)/" cells) got 1e-13
+    done
+    cmp e1 e3
+    echo '13/3/2020 8:00:00,£5.25,1' >>rows
+    refuses 'rows:30002: column 2, price: "£5.25" is not a number' plaencode --save e rows
+}
+
+@test "times among many other words are levels by their whole spelling" {
+    seq 4000 | awk '{ print ($1 % 2 ? "w" $1 : "2020-01-06 10:" 10 + $1 % 50 ":" 10 + $1 % 47) "," $1 % 7 "," $1 % 2 }' |
+        exits 0 'column 1: unused' plaencode --save e --header no
+}
+
+@test "lines that are only copied give what split ones do, and a late gap is still filled" {
+    (echo p,q,y && plagen -n 40000 | tr ' ' ,) >rows
+    plaencode --save e rows | weights | cmp - <(plagen -n 40000)
+    awk -F , -v OFS=, '{ print $2, $1, $3 }' rows | plaencode --restore e | weights | cmp - <(plagen -n 40000)
+    echo NA,5,1 >>rows
+    plaencode --restore e rows | tail -n 1 | holds '$1 * $1 < 0.001 && $2 == 5'
+}
+
+@test "--restore knows a header that begins as a comment does" {
+    table 'price,# of rooms,y / 100,2,a / 250,4,b' | plaencode --save e >rows
+    table '# of rooms,price / 3,180' | plaencode --restore e | weights | is '180 3'
+    table '# by hand,today / 180,3' | plaencode --restore e | weights | is '180 3'
+}

@@ -142,3 +142,21 @@ near_ties() {
     cut -d ' ' -f 1 shares | xargs | is 'scan screening float32 pruning gram running pruning-classes'
     awk '!($2 > 0 && $2 < 0.7) { print; exit 1 }' shares
 }
+
+@test "a large table of mostly zeros, which is held as sparse rows, gives the same models" {
+    awk 'BEGIN { for (i = 1; i <= 4000; i++) { line = 1
+        for (j = 1; j < 80; j++) line = line " " ((i * 7 + j * j) % 11 ? 0 : (i * j) % 9 - 4)
+        print line, i * 7 % 11 % 3 } }' >rows
+    same_everywhere 'platrain -m -e 2 rows'
+    same_numbers <(weights wanted) <(platrain -m -e 1 -L 0,1,2 rows rows | weights)
+    same_everywhere 'plafit rows'
+    same_numbers <(weights wanted) <(cut -d ' ' -f 2- rows | as_sparse | plaaug | plafit | as_dense 80 | weights) 1e-9
+}
+
+@test "the moments of dense rows have the digits of those that are added one by one" {
+    random_rows 3 700 19 | awk '{ $2 += 1e6; print $0, 1 }' >rows
+    same_everywhere 'plascale --save s -x 21 rows'
+    # A row of weight 0 changes nothing, but sends all the rows the plain way.
+    (head -n 1 rows | sed 's/1$/0/' && cat rows) | plascale --save weighted --weight 21 >/dev/null
+    cmp s weighted
+}

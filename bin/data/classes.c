@@ -19,9 +19,7 @@ static size_t size_before_stops(const char *label)
     return size;
 }
 
-/*
- * Finds a label that differs only in case, or in a stop at its end. But "a" and "A" are distinct.
- */
+/* Finds a label that differs only in case, or in a final stop. But "a" and "A" are distinct. */
 static const char *find_lookalike(const struct pla_names *labels, const char *label)
 {
     const size_t size = size_before_stops(label);

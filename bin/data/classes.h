@@ -21,16 +21,12 @@ struct pla_classifier {
     } memos[PLA_MOST_THREADS];
 };
 
-/*
- * Sets the block's classes. Without an owner it adds labels to the schema, so it must run in turn.
- */
+/* Sets the block's classes. With no owner it adds labels to the schema, and must run in turn. */
 void pla_classify(struct pla_classifier *classifier, struct pla_reader *reader,
                   struct pla_block *block);
 /* Puts labels in rising order, as numbers if all are, and says where each class went. */
 void pla_sort_labels(struct pla_names *labels, uint16_t *new_class);
-/*
- * The same for those found in the rows, once all are read. One label, -1 or 1, implies the other.
- */
+/* The same for those of the rows, once all are read. A lone -1 or 1 implies the other. */
 void pla_settle_labels(const struct pla_classifier *classifier, struct pla_reader *reader,
                        uint16_t *new_class);
 struct pla_label_at {

@@ -11,9 +11,7 @@ void pla_match_columns(struct pla_reader *reader, const struct pla_schema *model
 void pla_check_names(const struct pla_reader *reader, const struct pla_schema *model);
 void pla_check_bias(struct pla_block *block, const struct pla_schema *model);
 
-/*
- * plaphi puts this in the history of sparse rows, whose monomials are not in a dense row's order.
- */
+/* plaphi puts this in the history of sparse rows, whose monomials come in another order. */
 #define PLA_SPARSE_ORDER "(in sparse order)"
 
 /* Turns a block's sparse indexes into columns. Those that are new are added, or else dropped. */

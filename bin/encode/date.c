@@ -9,8 +9,7 @@
 
 enum { LONGEST_DATE = 60, PART_BASE = 32 };
 
-/* Each run of blanks and punctuation becomes one slash, so that a few formats cover every spelling.
- */
+/* Each run of blanks and punctuation becomes a slash, so a few formats cover every spelling. */
 static void respell(char *out, struct pla_span cell)
 {
     const char *const start = out;

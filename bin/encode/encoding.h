@@ -2,7 +2,7 @@
  * An encoding: what becomes of each column of a table that may hold words, dates and gaps.
  *
  * survey.c counts what the training rows hold, taking each column for numbers at first. decide.c
- * then settles which hold words instead, and calendar.c which of those are dates. encode.c writes
+ * then settles which hold levels or, by calendar.c, dates instead. encode.c writes
  * the features.
  *
  * A new spelling of a number, such as 1h30m, needs only pla_read_amount in amount.c. A new kind of

@@ -4,7 +4,6 @@
 #include "comments.h"
 #include "encode/encoding.h"
 #include "reader.h"
-#include "rows.h"
 
 size_t pla_place_by_order(const struct pla_encoding *encoding, size_t f, size_t width,
                           bool *past_label)
@@ -90,9 +89,10 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
         PLA_DIE_HERE(reader,
                      "the rows have %zu columns, but those of the encoding had %zu with the label",
                      columns->count, encoding->count);
+    /* In a file like one that had decimal commas, 1.200 is 1200. */
     if (encoding->has_decimal_comma && !encoding->is_training &&
         reader->dialect.syntax.separator == encoding->separator)
-        pla_expect_decimal_comma(&reader->dialect);
+        reader->dialect.shown |= PLA_GROUPS;
     memset(columns->roles, PLA_EXCLUDED, columns->count);
     columns->label = columns->weight = PLA_NONE;
     free(encoding->field_at);

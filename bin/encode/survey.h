@@ -47,13 +47,11 @@ void pla_fit_encoding(struct pla_encoding *encoding, const struct pla_reader *re
 
 /* decide.c */
 
-/* Gives the field the unit and decimal mark of the amounts so far, if no later cell can change
- * them. */
+/* Gives the field the unit and decimal mark of the amounts so far, if those are certain. */
 void pla_settle_unit(struct pla_field *field, const struct pla_tally *tally, char separator);
 /* What a column that was read as numbers holds: numbers, levels or dates. Notes any stray word. */
 enum pla_field_kind pla_kind_of_column(struct pla_tally *tally, char separator);
-/* Gives each field its final kind, with its mean, levels or parts. `rows` rows have been counted.
- */
+/* Gives each field its mean, levels or parts, once `rows` rows have been counted. */
 void pla_decide_fields(struct pla_encoding *encoding, struct pla_tally *tallies, uint64_t rows,
                        const struct pla_survey_options *options);
 

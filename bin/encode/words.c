@@ -48,8 +48,7 @@ static uint32_t lower_case(uint32_t c)
     return c;
 }
 
-/* Joins a small letter to a combining accent, as macOS may leave them apart. Returns 0 if it
- * cannot. */
+/* Joins a small letter to a combining accent, as macOS leaves them apart; or else returns 0. */
 static uint32_t compose(uint32_t letter, uint32_t accent)
 {
     static const struct {

@@ -1,5 +1,4 @@
-/* Levels and words in UTF-8 text. Neither depends on the locale, so an encoding means the same
- * anywhere. */
+/* Levels and words in UTF-8 text. Neither depends on the locale, so encodings are portable. */
 #ifndef PLA_WORDS_H
 #define PLA_WORDS_H
 

@@ -61,9 +61,7 @@ bool pla_put_values(struct pla_text *text, struct pla_row row)
     for (size_t k = 0; k < row.size; k++)
         if (!isfinite(row.values[k]))
             return false;
-    /*
-     * A lone label could be taken for a title or a dense row, and an empty line would be skipped.
-     */
+    /* A lone label could pass for a title or a dense row, and an empty line would be skipped. */
     if (row.columns && !row.size)
         pla_put_string(text, "1:0 ");
     char *const out = pla_text_room(

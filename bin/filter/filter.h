@@ -1,6 +1,4 @@
-/*
- * For the tools that write rows: fields apart by one space, the label last, and any tags after it.
- */
+/* For the tools that write rows: fields apart by one space, then the label, then any tags. */
 #ifndef PLA_FILTER_H
 #define PLA_FILTER_H
 
@@ -100,9 +98,7 @@ static inline size_t pla_block_size_for(size_t growth)
 /* Refuses sparse rows that have index 0, which belongs to the bias. */
 void pla_refuse_index_0(struct pla_block *block, const char *advice);
 
-/*
- * reread.c: an `open` hook that lets a reader go through its files again, even if they are pipes.
- */
+/* reread.c: an `open` hook that lets a reader go through its files again, even pipes. */
 void pla_open_rereadable(struct pla_input *input, const char *path, size_t file);
 
 /* A short digest of a stored scaling or encoding, by which a history tells one from another. */

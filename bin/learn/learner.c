@@ -178,9 +178,7 @@ void pla_start_weights(const struct pla_learner *learner, struct pla_trainer *tr
         pla_start_from_least_squares(trainer, learner->data.weights.values);
     for (size_t j = known;
          j < trainer->width && (start == PLA_FROM_ONES || start == PLA_FROM_RANDOM); j++) {
-        /*
-         * A random weight depends on its index, so after plaaug sparse and dense rows start alike.
-         */
+        /* A random weight goes by its index, so that sparse and dense rows start alike. */
         struct pla_random random = pla_random_stream(trainer->parameters.seed, PLA_FOR_START,
                                                      schema.sparse ? pla_index_at(&schema, j) : j);
         for (size_t v = 0; v < trainer->weights.vectors; v++)

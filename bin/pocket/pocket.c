@@ -95,8 +95,7 @@ static void count_batch(void *context, size_t job, size_t worker)
         count_errors(batch, &judged, 0, batch->waiting, pocket->bound, totals);
         return;
     }
-    /* Pruning gives lower bounds. The least is counted exactly, until the least is an exact count.
-     */
+    /* Pruning gives lower bounds. The least is counted exactly, until it is an exact count. */
     batch->rows_counted = pla_prune(&pocket->pruner, batch, pocket->bound);
     bool is_counted[PLA_BATCH_SIZE] = {0};
     for (size_t k;
