@@ -126,6 +126,8 @@ static void draw_scene(void)
     pla_compose_scene(&scene, step);
     if (through)
         pla_score_through(&scene, through, data.reader.label_name);
+    else if (count)
+        pla_score_directly(&scene);
     (as_text ? pla_draw_scene_as_text : pla_draw_scene)(&pla_stdout.text, &scene);
 }
 

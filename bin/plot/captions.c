@@ -25,7 +25,7 @@ void pla_put_caption(struct pla_text *text, const struct pla_scene *scene,
 {
     const struct pla_models *const models = scene->models;
     const struct pla_step step = models->steps[frame->model];
-    const struct pla_slope *const slope = frame->now.slopes;
+    const struct pla_slope *const slope = frame->now->slopes;
     struct pla_point ends[2];
     if (scene->model_count > 1)
         put_step(text, scene, frame->model);
@@ -60,7 +60,7 @@ void pla_put_sum(struct pla_text *text, const struct pla_scene *scene,
 {
     const struct pla_vector *const old = &frame->old_w, *const new = &frame->new_w;
     pla_put_string(text, "w = ");
-    if (frame->is_update && frame->is_kept) {
+    if (frame->is_kept) {
         put_vector(text, scene, old);
         pla_put_string(text, " + ");
         put_vector(text, scene,

@@ -21,7 +21,7 @@ struct pla_vector {
 
 struct pla_frame {
     size_t model; /* its place in the file, from 0 */
-    struct pla_score_field now, before;
+    const struct pla_score_field *now, *before;
     size_t slot;    /* in the list of models to score; the one before has the slot before */
     bool is_update; /* so there is a field before it, and a row that was corrected */
     bool is_kept;   /* the weights changed, as they do not if --accept refuses the update */
@@ -54,24 +54,27 @@ struct pla_scene {
     size_t dot_count, dots_scored;
     struct pla_frame *frames;
     size_t frame_count;
-    struct pla_frame *others; /* for the earlier -w; they lie just before the frames */
-    size_t other_count;
-    uint32_t *scored; /* the models that the frames need */
-    size_t scored_count;
+    uint32_t *scored; /* the models to score: first one for each earlier -w, then the frames' */
+    struct pla_score_field *fields; /* of each of those */
+    struct pla_weights weights;     /* of those, unless curved */
+    size_t scored_count, other_count;
     struct pla_text axis_names[2];
 };
 
 #define PLA_EVERY_STEP UINT64_MAX
 enum { PLA_MOST_BOUNDARIES = 5 };
 
-/*
- * Once the fields down to `curved` are set, chooses the frames, view, axes and dots, and
- * unless curved also scores them.
- */
+#define PLA_TOO_LARGE_TO_DRAW                                                                      \
+    "overflow: the values are too large to draw; rescale them with plascale"
+
+/* Once the fields down to `curved` are set, chooses the frames, view, axes and dots. */
 void pla_compose_scene(struct pla_scene *scene, uint64_t step);
-/*
- * Takes the scores, under the models in `scored`, of each row in turn and then of each grid node.
- */
+struct pla_dot pla_dot_of(const struct pla_scene *scene, size_t i);
+bool pla_is_in_view(const struct pla_scene *scene, size_t i);
+
+/* scene_scores.c: scores the rows of a composed scene that has models and is not curved. */
+void pla_score_directly(struct pla_scene *scene);
+/* Takes the scores, under the models in `scored`, of each row in turn and then each grid node. */
 void pla_take_scores(struct pla_scene *scene, size_t i, const double *scores);
 
 /* captions.c: says which model the frame shows, and how well it does. */

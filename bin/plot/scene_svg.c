@@ -130,7 +130,7 @@ static struct pla_point gradient_in_pixels(struct pla_slope slope)
 /* Each normal stands on the middle of its line, or of the area if the line is out of view. */
 static void put_normals(struct painter *painter, const struct pla_frame *frame)
 {
-    const struct pla_slope slopes[] = {frame->before.slopes[0], frame->now.slopes[0]};
+    const struct pla_slope slopes[] = {frame->before->slopes[0], frame->now->slopes[0]};
     const struct pla_point normals[] = {gradient_in_pixels(slopes[0]),
                                         gradient_in_pixels(slopes[1])};
     const double lengths[] = {hypot(normals[0].x, normals[0].y), hypot(normals[1].x, normals[1].y)};
@@ -247,9 +247,9 @@ static void put_overlay(struct painter *painter, const struct pla_frame *frame)
     if (frame->nearest)
         put_band(painter, frame);
     if (frame->is_update)
-        put_boundary(painter, &frame->before, "old-boundary", OLD_LINE);
-    put_boundary(painter, &frame->now, "boundary", NEW_LINE);
-    if (frame->is_update && is_straight(&frame->now) && !painter->scene->as_vectors)
+        put_boundary(painter, frame->before, "old-boundary", OLD_LINE);
+    put_boundary(painter, frame->now, "boundary", NEW_LINE);
+    if (frame->is_update && is_straight(frame->now) && !painter->scene->as_vectors)
         put_normals(painter, frame);
     if (frame->is_update && painter->scene->shows_corrected) {
         const struct pla_point pixel = pla_pixel_of(&painter->scene->figure, frame->corrected.at);
@@ -336,7 +336,7 @@ static void put_legend(struct painter *painter)
         put_arrow_key(painter, "new w", PLA_INK);
     } else if (scene->as_vectors) {
         put_arrow_key(painter, "w", PLA_INK);
-    } else if (has_update && is_straight(&last->now)) {
+    } else if (has_update && is_straight(last->now)) {
         put_arrow_key(painter, "new normal", PLA_INK);
         put_arrow_key(painter, "old normal", FAINT);
     }
@@ -361,14 +361,14 @@ void pla_draw_scene(struct pla_text *text, const struct pla_scene *scene)
                    1.5 * painter.radius + 1.3, fmin(1.2, painter.radius / 3.5));
     for (size_t k = 0; k < scene->frame_count; k++) {
         open_frame(&painter, k);
-        put_tints(&painter, &scene->frames[k].now);
+        put_tints(&painter, scene->frames[k].now);
         pla_put_string(text, "</g>\n");
     }
     pla_put_string(text, "</g>\n");
     put_dots(&painter);
     for (size_t k = 0; k < scene->other_count; k++) {
         pla_put_string(text, "<g fill=\"none\">\n");
-        put_boundary(&painter, &scene->others[k].now, "other-boundary", other_lines[k]);
+        put_boundary(&painter, &scene->fields[k], "other-boundary", other_lines[k]);
         pla_put_string(text, "</g>\n");
     }
     for (size_t k = 0; k < scene->frame_count; k++) {

@@ -66,13 +66,13 @@ void pla_draw_scene_as_text(struct pla_text *text, const struct pla_scene *scene
     struct pla_screen screen = {0};
     struct pla_text legend = {0};
     for (size_t k = 0; k < scene->other_count; k++)
-        draw_boundary(&screen, &scene->others[k].now, other_boundaries[k]);
+        draw_boundary(&screen, &scene->fields[k], other_boundaries[k]);
     if (frame && frame->nearest)
         draw_boundary(&screen, &frame->band, BAND);
     if (frame && frame->is_update)
-        draw_boundary(&screen, &frame->before, OLD_BOUNDARY);
+        draw_boundary(&screen, frame->before, OLD_BOUNDARY);
     if (frame)
-        draw_boundary(&screen, &frame->now, BOUNDARY);
+        draw_boundary(&screen, frame->now, BOUNDARY);
     for (size_t k = 0; k < scene->dot_count; k++) {
         char *const cell = pla_screen_at(&screen, &scene->figure, scene->dots[k].at);
         if (*cell != WRONG)
