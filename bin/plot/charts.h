@@ -23,6 +23,11 @@ static inline size_t pla_group_count(const struct pla_chart *chart)
     return PLA_MAX(chart->group_names.count, 1);
 }
 
+static inline size_t pla_group_of(const struct pla_chart *chart, size_t i)
+{
+    return chart->groups ? chart->groups[i] : 0;
+}
+
 /* charts.c */
 
 /* Reads up to `most` columns, and those named `against` and `by`, either of which may be NULL. */

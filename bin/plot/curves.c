@@ -21,39 +21,28 @@ struct curves {
     struct pla_chart *chart;
     struct curve *items;
     size_t count, room, shown;
-    double *x;        /* of each row */
-    uint32_t *order;  /* the rows by rising x */
-    size_t *sizes;    /* of the groups */
-    bool has_repeats; /* of an x */
+    struct pla_keyed *order; /* the rows, keyed and sorted by x */
+    size_t *sizes;           /* of the groups */
+    bool has_repeats;        /* of an x */
 };
-
-static size_t group_of(const struct pla_chart *chart, size_t i)
-{
-    return chart->groups ? chart->groups[i] : 0;
-}
 
 /* With no column to go by, x counts the rows of each group from 0. */
 static void order_rows(struct curves *curves)
 {
     const struct pla_chart *const chart = curves->chart;
     const size_t count = chart->numbers.count;
-    struct pla_keyed *const sorted = pla_allocate(2 * count, sizeof *sorted);
-    curves->x = pla_allocate(count, sizeof *curves->x);
-    curves->order = pla_allocate(count, sizeof *curves->order);
+    struct pla_keyed *const order = curves->order = pla_allocate(2 * count, sizeof *order);
     curves->sizes = pla_allocate(pla_group_count(chart), sizeof *curves->sizes);
     for (size_t i = 0; i < count; i++) {
-        const size_t step = curves->sizes[group_of(chart, i)]++;
-        curves->x[i] = chart->against == PLA_NONE
-                           ? (double)step
-                           : pla_row_at(&chart->numbers, i).values[chart->against];
-        sorted[i] = (struct pla_keyed){pla_key_of(curves->x[i]), (uint32_t)i};
+        const size_t step = curves->sizes[pla_group_of(chart, i)]++;
+        const double x = chart->against == PLA_NONE
+                             ? (double)step
+                             : pla_row_at(&chart->numbers, i).values[chart->against];
+        order[i] = (struct pla_keyed){pla_key_of(x), (uint32_t)i};
     }
-    pla_sort(sorted, sorted + count, count);
-    for (size_t i = 0; i < count; i++)
-        curves->order[i] = sorted[i].item;
+    pla_sort(order, order + count, count);
     for (size_t i = 1; i < count; i++)
-        curves->has_repeats |= sorted[i].key == sorted[i - 1].key;
-    free(sorted);
+        curves->has_repeats |= order[i].key == order[i - 1].key;
 }
 
 static void add_curve(struct curves *curves, size_t most_points, size_t colour, const char *name)
@@ -113,12 +102,13 @@ static void add_column(struct curves *curves, size_t column, size_t colour, cons
     }
     double mean = 0, count = 0;
     for (size_t k = 0; k < rows; k++) {
-        const size_t i = curves->order[k];
-        const double x = curves->x[i], y = pla_row_at(&chart->numbers, i).values[column];
+        const size_t i = curves->order[k].item;
+        const double x = pla_value_of(curves->order[k].key),
+                     y = pla_row_at(&chart->numbers, i).values[column];
         curves->shown +=
-            add_point(&curves->items[first + group_of(chart, i)], &chart->figure, x, y);
+            add_point(&curves->items[first + pla_group_of(chart, i)], &chart->figure, x, y);
         mean += (y - mean) / ++count;
-        if (groups > 1 && (k + 1 == rows || curves->x[curves->order[k + 1]] != x)) {
+        if (groups > 1 && (k + 1 == rows || curves->order[k + 1].key != curves->order[k].key)) {
             add_point(&curves->items[first + groups], &chart->figure, x, mean);
             mean = count = 0;
         }
@@ -199,10 +189,10 @@ static void put_svg_curves(struct pla_text *text, struct curves *curves)
         }
         if (!curve->name && kept++ % every)
             curve->count = 0;
+        /* Curves of a crowd keep their order, so that the picture does not depend on qsort. */
+        if (!curve->name)
+            curve->travel = (double)(end - curve);
     }
-    /* Curves of a crowd keep their order, so that the picture does not depend on qsort. */
-    for (struct curve *curve = curves->items; curve < end; curve++)
-        curve->travel = curve->name ? curve->travel : (double)(end - curve);
     qsort(curves->items, curves->count, sizeof *curves->items, by_depth);
     for (const struct curve *curve = curves->items; curve < end; curve++) {
         if (!curve->count)

@@ -24,7 +24,7 @@ static void note_summary(struct pla_chart *chart, size_t group)
     size_t count = 0;
     double mean = 0;
     for (size_t i = 0; i < numbers->count; i++)
-        if (!chart->groups || chart->groups[i] == group)
+        if (pla_group_of(chart, i) == group)
             sorted[count++].key = pla_key_of(numbers->values[i]);
     for (size_t k = 0; k < count; k++)
         mean += pla_value_of(sorted[k].key) / (double)count;
@@ -65,8 +65,7 @@ static bool choose_bins(struct bins *bins, const struct pla_axis *axis, double u
         bins->width = 4;
     if (unit > 0)
         bins->width = ceil(bins->width / unit) * unit;
-    /* A bin of one value has that in its middle. Other bins have round edges, unless counted out.
-     */
+    /* A bin of one value is centred on it. Other bins have round edges, unless counted out. */
     bins->first = wanted || bins->width == unit
                       ? axis->low - unit / 2
                       : floor(axis->low / bins->width + 1e-9) * bins->width;
@@ -110,8 +109,7 @@ static bool fill_bins(struct bins *bins, struct pla_chart *chart)
         const double value = pla_axis_place(axis, numbers->values[i]);
         const double bin =
             fmin((value - bins->first) / bins->width + 1e-9, (double)bins->count - 1);
-        bins->sizes[chart->groups ? chart->groups[i] : 0][(size_t)fmax(0, bin)] +=
-            pla_axis_shows(axis, value);
+        bins->sizes[pla_group_of(chart, i)][(size_t)fmax(0, bin)] += pla_axis_shows(axis, value);
     }
     pla_axis_include(axis, bins->first);
     pla_axis_include(axis, bins->first + (double)bins->count * bins->width);

@@ -325,10 +325,9 @@ static void put_legend(struct painter *painter)
     }
     if (has_update)
         put_line_key(painter, "old boundary", OLD_LINE);
-    if (has_update && scene->shows_corrected) {
+    if (has_update && scene->shows_corrected)
         put_halo(painter, pla_svg_legend(&painter->svg, all_kept ? "row corrected" : "row picked"),
                  9);
-    }
     if (scene->as_vectors && has_update) {
         put_arrow_key(painter, "old w", FAINT);
         put_arrow_key(painter, scene->shows_corrected ? "rate * y * x" : "change in w",

@@ -24,7 +24,8 @@ char pla_symbol_of(size_t class)
     return symbols[class % (sizeof symbols - 1)];
 }
 
-void pla_put_harmless(struct pla_text *text, const char *words)
+/* Appends users' text, with nothing in it that a terminal would obey. */
+static void put_harmless(struct pla_text *text, const char *words)
 {
     for (struct pla_span rest = pla_span_of(words); rest.size;)
         pla_put(text, pla_take_glyph(&rest));
@@ -35,7 +36,7 @@ static void put_line(struct pla_text *text, int indent, const char *words)
     if (!words)
         return;
     pla_put_format(text, "%*s", indent, "");
-    pla_put_harmless(text, words);
+    put_harmless(text, words);
     pla_put_char(text, '\n');
 }
 
@@ -95,6 +96,6 @@ void pla_put_text_key(struct pla_text *legend, char symbol, const char *words)
     const bool is_first = !legend->size;
     legend->size -= !is_first;
     pla_put_format(legend, "%s%c ", is_first ? "" : "   ", symbol);
-    pla_put_harmless(legend, words);
+    put_harmless(legend, words);
     pla_put_char(legend, '\n');
 }

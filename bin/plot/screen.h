@@ -19,8 +19,6 @@ char *pla_screen_at(struct pla_screen *screen, const struct pla_figure *figure,
                     struct pla_point point);
 char pla_symbol_of(size_t class);
 
-/* Appends users' text, with nothing in it that a terminal would obey. */
-void pla_put_harmless(struct pla_text *text, const char *words);
 /* Adds a symbol and its meaning to a legend of one line. */
 void pla_put_text_key(struct pla_text *legend, char symbol, const char *words);
 /* The title, the cells within their axes, a legend that is already harmless, and the notes. */

@@ -30,8 +30,7 @@ struct pla_point pla_pixel_of(const struct pla_figure *figure, struct pla_point 
                                            pla_axis_share(&figure->y, point.y)});
 }
 
-/* Okabe and Ito's colours, then Tol's, for colour-blind readers. With the shapes, 66 classes
- * differ. */
+/* Okabe and Ito's colours, then Tol's, suit colour-blind readers. With shapes they make 66. */
 const char *pla_colour_of(size_t class)
 {
     static const char *const colours[PLA_COLOURS] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -171,29 +170,20 @@ const char *pla_svg_clip(const struct pla_svg *svg)
     return svg->figure->x.is_fixed || svg->figure->y.is_fixed ? " clip-path=\"url(#area)\"" : "";
 }
 
-static struct pla_ticks x_ticks(const struct pla_figure *figure)
-{
-    return pla_ticks_of(&figure->x, 9);
-}
-
-/* At the same spacing in pixels, so that equal scales get equal steps. */
-static struct pla_ticks y_ticks(const struct pla_figure *figure)
-{
-    return pla_ticks_of(&figure->y, 9.0 * PLA_AREA_HEIGHT / PLA_AREA_WIDTH);
-}
-
 static void put_grid(struct pla_svg *svg)
 {
     const struct pla_figure *const figure = svg->figure;
-    const struct pla_ticks across = x_ticks(figure), up = y_ticks(figure);
+    /* Both axes have the same spacing in pixels, so that equal scales get equal steps. */
+    svg->across = pla_ticks_of(&figure->x, 9);
+    svg->up = pla_ticks_of(&figure->y, 9.0 * PLA_AREA_HEIGHT / PLA_AREA_WIDTH);
     pla_put_string(svg->text, "<path stroke=\"#e6e6e6\" d=\"M0 0");
-    for (size_t k = 0; k < across.count; k++)
+    for (size_t k = 0; k < svg->across.count; k++)
         pla_put_format(svg->text, "M%.2f %dV%d",
-                       pla_pixel_of(figure, (struct pla_point){across.values[k], 0}).x,
+                       pla_pixel_of(figure, (struct pla_point){svg->across.values[k], 0}).x,
                        PLA_AREA_TOP, BOTTOM);
-    for (size_t k = 0; k < up.count; k++)
+    for (size_t k = 0; k < svg->up.count; k++)
         pla_put_format(svg->text, "M%d %.2fH%d", PLA_AREA_LEFT,
-                       pla_pixel_of(figure, (struct pla_point){0, up.values[k]}).y, RIGHT);
+                       pla_pixel_of(figure, (struct pla_point){0, svg->up.values[k]}).y, RIGHT);
     pla_put_string(svg->text, "\"/>\n");
 }
 
@@ -220,24 +210,24 @@ void pla_svg_begin(struct pla_svg *svg)
 void pla_svg_end(struct pla_svg *svg)
 {
     const struct pla_figure *const figure = svg->figure;
-    const struct pla_ticks across = x_ticks(figure), up = y_ticks(figure);
     pla_put_format(
         svg->text,
         "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"none\" stroke=\"#777777\"/>\n",
         PLA_AREA_LEFT, PLA_AREA_TOP, PLA_AREA_WIDTH, PLA_AREA_HEIGHT);
-    for (size_t k = 0; k < across.count; k++)
-        put_text(svg, pla_pixel_of(figure, (struct pla_point){across.values[k], 0}).x, BOTTOM + 23,
-                 " class=\"x-tick\" text-anchor=\"middle\"", pla_span_of(across.texts[k]), 32);
+    for (size_t k = 0; k < svg->across.count; k++)
+        put_text(svg, pla_pixel_of(figure, (struct pla_point){svg->across.values[k], 0}).x,
+                 BOTTOM + 23, " class=\"x-tick\" text-anchor=\"middle\"",
+                 pla_span_of(svg->across.texts[k]), 32);
     size_t longest = 0;
-    for (size_t k = 0; k < up.count; k++)
-        longest = PLA_MAX(longest, strlen(up.texts[k]));
-    for (size_t k = 0; k < up.count; k++)
+    for (size_t k = 0; k < svg->up.count; k++)
+        longest = PLA_MAX(longest, strlen(svg->up.texts[k]));
+    for (size_t k = 0; k < svg->up.count; k++)
         put_text(svg, PLA_AREA_LEFT - 7,
-                 pla_pixel_of(figure, (struct pla_point){0, up.values[k]}).y,
+                 pla_pixel_of(figure, (struct pla_point){0, svg->up.values[k]}).y,
                  longest > 7   ? " class=\"y-tick\" dy=\"3\" text-anchor=\"end\" font-size=\"9\""
                  : longest > 5 ? " class=\"y-tick\" dy=\"5\" text-anchor=\"end\" font-size=\"14\""
                                : " class=\"y-tick\" dy=\"6\" text-anchor=\"end\"",
-                 pla_span_of(up.texts[k]), 32);
+                 pla_span_of(svg->up.texts[k]), 32);
     put_text(svg, MIDDLE, BOTTOM + 52, " text-anchor=\"middle\" font-size=\"21\"",
              pla_span_of(figure->x.name), 70);
     if (figure->y.name)

@@ -15,6 +15,7 @@
 struct pla_svg {
     struct pla_text *text;
     const struct pla_figure *figure;
+    struct pla_ticks across, up;
     int legend_height;
 };
 

@@ -14,40 +14,34 @@ static _Noreturn void die_of_system(void)
     pla_die("--through: %s", strerror(errno));
 }
 
-/* Row i of the scene or, after those, a grid node, spelled as the user's rows are. */
-static bool put_sent_row(struct pla_text *text, const struct pla_scene *scene, size_t i,
-                         const uint32_t *order, double *values, uint32_t *indexes)
+/* The row that lies at a node of the grid. If it is sparse, `order` lists its columns. */
+static struct pla_row row_at_node(const struct pla_scene *scene, size_t node, const uint32_t *order,
+                                  double *values)
 {
-    const size_t width = scene->schema->width;
-    struct pla_row row = {values, scene->schema->sparse ? indexes : NULL, width};
-    if (i < scene->rows->count) {
-        const struct pla_row own = pla_row_at(scene->rows, i);
-        row = (struct pla_row){own.values, row.columns, own.size};
-        order = own.columns;
-    } else {
-        const struct pla_point share = pla_grid_node(i - scene->rows->count);
-        const struct pla_point at = {pla_axis_value(&scene->figure.x, share.x),
-                                     pla_axis_value(&scene->figure.y, share.y)};
-        pla_unproject(&scene->view, at, values + width);
-        for (size_t k = 0; k < width; k++)
-            values[k] = values[width + (row.columns ? order[k] : k)];
-    }
-    for (size_t k = 0; row.columns && k < row.size; k++)
-        indexes[k] = pla_index_at(scene->schema, order[k]);
-    return pla_put_row(text, row, pla_span_of("?"));
+    const struct pla_point share = pla_grid_node(node);
+    const struct pla_point at = {pla_axis_value(&scene->figure.x, share.x),
+                                 pla_axis_value(&scene->figure.y, share.y)};
+    const struct pla_row row = {values, scene->schema->sparse ? order : NULL, scene->schema->width};
+    for (size_t k = 0; k < row.size; k++)
+        values[k] = pla_unproject(&scene->view, at, pla_column_at(row, k));
+    return row;
 }
 
+/* Writes the rows of the scene and then those of the grid, spelled as the user's rows are. */
 static _Noreturn void send_rows(const struct pla_scene *scene, const char *label_name)
 {
-    static uint32_t *order, *indexes;
-    static double *values;
-    order = pla_indexes_in_order(&scene->schema->indexes);
-    indexes = pla_allocate(scene->schema->width, sizeof *indexes);
-    values = pla_allocate(2 * scene->schema->width, sizeof *values);
-    pla_put_columns(&pla_stdout.text, &scene->schema->names, label_name, scene->schema->history,
-                    false);
-    for (size_t i = 0; i < scene->rows->count + PLA_GRID_NODES; i++) {
-        if (!put_sent_row(&pla_stdout.text, scene, i, order, values, indexes))
+    const struct pla_schema *const schema = scene->schema;
+    const size_t count = scene->rows->count;
+    const uint32_t *const order = pla_indexes_in_order(&schema->indexes);
+    const struct pla_workspace *const space = pla_workspace_for(0, schema->width);
+    pla_put_columns(&pla_stdout.text, &schema->names, label_name, schema->history, false);
+    for (size_t i = 0; i < count + PLA_GRID_NODES; i++) {
+        struct pla_row row = i < count ? pla_row_at(scene->rows, i)
+                                       : row_at_node(scene, i - count, order, space->values);
+        for (size_t k = 0; row.columns && k < row.size; k++)
+            space->indexes[k] = pla_index_at(schema, row.columns[k]);
+        row.columns = row.columns ? space->indexes : NULL;
+        if (!pla_put_row(&pla_stdout.text, row, pla_span_of("?")))
             break;
         pla_flush_if_full(&pla_stdout);
     }

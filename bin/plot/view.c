@@ -8,13 +8,7 @@
 
 enum { SAMPLED_VALUES = 1 << 20, FEWEST_SAMPLED_ROWS = 500, POWER_STEPS = 200 };
 
-/* Takes out the part along a unit vector. */
-static void make_perpendicular(double *vector, const double *unit, size_t width)
-{
-    pla_add_scaled(vector, -pla_dot(vector, unit, width), unit, width);
-}
-
-/* The direction of greatest variance at right angles to `other`, by power iteration on a sample. */
+/* The direction of greatest variance normal to the unit `other`, by power iteration on a sample. */
 static void find_main_direction(const struct pla_view *view, const struct pla_matrix *rows,
                                 const struct pla_column_moments *columns, const double *other,
                                 double *direction)
@@ -28,7 +22,7 @@ static void find_main_direction(const struct pla_view *view, const struct pla_ma
         next[j] = pla_is_constant(&columns[j]) ? 0 : pla_random_signed(&random);
     for (int step = 0; step < POWER_STEPS; step++) {
         const double before = pla_normalise(next, width);
-        make_perpendicular(next, other, width);
+        pla_add_scaled(next, -pla_dot(next, other, width), other, width);
         /* With no variance left, any direction at right angles will do. */
         if (!(before > 0) || !(pla_normalise(next, width) > 1e-9))
             break;
@@ -102,8 +96,7 @@ struct pla_point pla_project(const struct pla_view *view, struct pla_row row)
                               pla_score(row, view->up) - view->shift.y};
 }
 
-void pla_unproject(const struct pla_view *view, struct pla_point point, double *values)
+double pla_unproject(const struct pla_view *view, struct pla_point point, size_t j)
 {
-    for (size_t j = 0; j < view->width; j++)
-        values[j] = view->origin[j] + point.x * view->across[j] + point.y * view->up[j];
+    return view->origin[j] + point.x * view->across[j] + point.y * view->up[j];
 }

@@ -22,7 +22,7 @@ struct pla_view {
 /* Constant columns, such as a bias, are not features. `weights` is a two-class model, or NULL. */
 void pla_choose_view(struct pla_view *view, const struct pla_matrix *rows, const double *weights);
 struct pla_point pla_project(const struct pla_view *view, struct pla_row row);
-/* Writes the dense row that lies at a point of the view. */
-void pla_unproject(const struct pla_view *view, struct pla_point point, double *values);
+/* The value in column j of the row that lies at a point of the view. */
+double pla_unproject(const struct pla_view *view, struct pla_point point, size_t j);
 
 #endif
