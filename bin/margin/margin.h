@@ -29,6 +29,22 @@ void pla_find_margin(struct pla_separation *result, const struct pla_examples *e
                      size_t free_bias, double budget);
 void pla_separation_free(struct pla_separation *result);
 
+struct pla_scaled_examples {
+    const struct pla_examples *examples;
+    const double *sizes;   /* the greatest magnitude in each column */
+    const double *factors; /* powers of two that the columns are then multiplied by */
+    double budget;         /* that is left */
+};
+
+enum { PLA_MOST_BASIS_VALUES = 1 << 27 };
+
+/*
+ * active_set.c: writes weights for the unscaled rows, and returns true if they leave none violated.
+ * Otherwise it may note in the result that the rows are inseparable, or that the budget ran out.
+ */
+bool pla_solve_active_set(struct pla_separation *result, struct pla_scaled_examples *scaled,
+                          double *weights);
+
 /*
  * descent.c: a quick try for wide sparse rows, from zeros in `w` and in the examples' `alphas`.
  * Returns true if w is then the shortest with every y * score >= 1.
