@@ -5,15 +5,12 @@
  * best stretch of a line they draw one, with odds that fall with its errors, and so can leave a
  * local minimum. No step uses libm's exp or log, so a seed means the same run everywhere.
  */
-#include "refine/anneal.h"
-
 #include "data/sort.h"
 #include "data/vectors.h"
 #include "perceptron.h"
+#include "refine/search.h"
 
-/*
- * About a second of work. A round is one smooth descent and then one cooling of the line searches.
- */
+/* About a second of work. A round is one smooth descent, then one cooling of the line searches. */
 #define BUDGET 7e9
 enum {
     MOST_ROUNDS = 60,
@@ -50,11 +47,6 @@ static void find_margins(struct walk *walk, const double *weights, double *margi
         (double)pla_matrix_size(rows) + 16 * (double)rows->count + 8 * (double)walk->width + 400;
 }
 
-static double cost_at(const struct walk *walk, size_t i)
-{
-    return pla_cost_at(walk->search, i);
-}
-
 /* Weights can move far in directions that the rows near the plane hardly feel. */
 static void learn_shape(struct walk *walk, double nearness)
 {
@@ -69,11 +61,6 @@ static void learn_shape(struct walk *walk, double nearness)
     walk->work += (double)work;
 }
 
-static double *shape_line(const struct walk *walk, size_t j)
-{
-    return walk->shape + j * pla_padded(walk->width);
-}
-
 /* Moving along w itself changes no sign. */
 static void make_tangent(struct walk *walk)
 {
@@ -81,9 +68,7 @@ static void make_tangent(struct walk *walk)
                    walk->width);
 }
 
-/*
- * Each error is smoothed over margins within about `blur` of 0, and the blur shrinks step by step.
- */
+/* Smooths each error over margins within about `blur` of 0, and shrinks the blur at each step. */
 static void descend_smoothly(struct walk *walk, double blur)
 {
     const size_t width = walk->width;
@@ -96,7 +81,7 @@ static void descend_smoothly(struct walk *walk, double blur)
             const double u = walk->margins[i] / blur, bell = 1 / (1 + u * u);
             if (bell > 0.02)
                 pla_add_row(walk->direction,
-                            bell * bell * cost_at(walk, i) * pla_sign_at(walk->rows, i),
+                            bell * bell * pla_cost_at(walk->search, i) * pla_sign_at(walk->rows, i),
                             pla_row_at(walk->rows, i));
         }
         walk->work += (double)pla_matrix_size(walk->rows) / 2 + 16 * (double)walk->rows->count;
@@ -118,7 +103,8 @@ static void choose_direction(struct walk *walk)
     for (size_t j = 0; j < walk->width; j++) {
         const double amount = pla_random_signed(&walk->search->random);
         if (walk->shape)
-            pla_add_scaled(walk->direction, amount, shape_line(walk, j), j + 1);
+            pla_add_scaled(walk->direction, amount, walk->shape + j * pla_padded(walk->width),
+                           j + 1);
         else
             walk->direction[j] = amount;
     }
@@ -134,7 +120,7 @@ static size_t find_crossings(struct walk *walk, double *errors)
     *errors = 0;
     for (size_t i = 0; i < walk->rows->count; i++) {
         const double margin = walk->margins[i], swing = walk->window * walk->slopes[i];
-        *errors += cost_at(walk, i) * (margin - swing <= 0);
+        *errors += pla_cost_at(walk->search, i) * (margin - swing <= 0);
         walk->crossings[count].item = (uint32_t)i;
         count += (margin - swing <= 0) != (margin + swing <= 0);
     }
@@ -188,7 +174,7 @@ static void search_line(struct walk *walk, double coldness)
         }
         if (k < crossings) {
             const size_t i = walk->crossings[k].item;
-            errors -= copysign(cost_at(walk, i), walk->slopes[i]);
+            errors -= copysign(pla_cost_at(walk->search, i), walk->slopes[i]);
         }
     }
     if (fewest < walk->champion_errors)
@@ -251,8 +237,8 @@ void pla_anneal(struct pla_search *search)
                         .champion_errors = INFINITY,
                         .window = 0.1};
     for (size_t i = 0; i < count; i++) {
-        walk.unit += cost_at(&walk, i) / (double)count;
-        pla_add_row(walk.champion, cost_at(&walk, i) * pla_sign_at(walk.rows, i),
+        walk.unit += pla_cost_at(search, i) / (double)count;
+        pla_add_row(walk.champion, pla_cost_at(search, i) * pla_sign_at(walk.rows, i),
                     pla_row_at(walk.rows, i));
     }
     if (search->mixing) {

@@ -5,11 +5,10 @@
  * more than the rounding of the coordinates count as one, and unless such points are exactly in
  * line the result is not called the best.
  */
-#include "refine/optimum.h"
-
 #include "data/sort.h"
 #include "data/vectors.h"
 #include "margin/proof.h"
+#include "refine/search.h"
 
 enum { MOST_POINTS = 5000 };
 
@@ -26,8 +25,8 @@ struct plane {
     size_t count;
     struct pla_residues *residues; /* by point */
     struct pla_keyed *turns;
-    double *changes,
-        *error_bounds; /* by point: what passing it does to the errors, and how vaguely */
+    double *changes;      /* by point: what passing it does to the errors */
+    double *error_bounds; /* by point: how vague its direction is */
     double total;
     double least; /* errors seen in any gap */
     bool vague;   /* a gap may have been missed */
@@ -103,9 +102,7 @@ static void offer_line(const struct plane *plane, const struct point *pivot, dou
     pla_offer(search, weights);
 }
 
-/*
- * Sorts the other points by direction. Returns their errors before the first, if left is positive.
- */
+/* Sorts the other points by direction. Returns the errors before the first if left is positive. */
 static double sort_directions(struct plane *plane, const struct point *pivot)
 {
     double errors = 0;

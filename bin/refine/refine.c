@@ -1,8 +1,7 @@
 #include "refine/refine.h"
 
 #include "margin/margin.h"
-#include "refine/anneal.h"
-#include "refine/optimum.h"
+#include "refine/search.h"
 #include "score/score.h"
 
 #define MARGIN_BUDGET (PLA_WORK_PER_SECOND / 4)
@@ -82,15 +81,15 @@ static bool refine(const struct pla_matrix *rows, const double *costs, uint64_t 
 bool pla_refine(const struct pla_examples *examples, uint64_t seed,
                 const struct pla_weights *weights)
 {
+    const struct pla_matrix *const rows = examples->rows;
     if (!examples->subset)
-        return refine(examples->rows, examples->weights, seed, weights);
+        return refine(rows, examples->weights, seed, weights);
     struct pla_store copy = {0};
     double *const costs = pla_allocate(examples->count, sizeof *costs);
     for (size_t k = 0; k < examples->count; k++) {
-        const struct pla_matrix one =
-            pla_slice(examples->rows, examples->subset[k], examples->subset[k] + 1);
-        pla_store_rows(&copy, &one);
-        costs[k] = examples->weights[examples->subset[k]];
+        const size_t i = examples->subset[k];
+        pla_store_row(&copy, pla_row_at(rows, i), rows->width, rows->classes[i]);
+        costs[k] = examples->weights[i];
     }
     const bool optimal = refine(&copy.rows, costs, seed, weights);
     pla_store_free(&copy);

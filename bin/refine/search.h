@@ -16,9 +16,7 @@ struct pla_search {
     bool last_wins;
     double floor; /* no weights make fewer errors */
 
-    /*
-     * The rows standardised and, if narrow, made uncorrelated: z = mixing * (x - centre) / scale.
-     */
+    /* The rows standardised and, if narrow, decorrelated: z = mixing * (x - centre) / scale. */
     struct pla_matrix whitened;
     double *values, *mixing, *scratch;
 };
@@ -31,14 +29,17 @@ static inline double pla_cost_at(const struct pla_search *search, size_t i)
 void pla_search_open(struct pla_search *search, const struct pla_matrix *rows, const double *costs);
 void pla_search_close(struct pla_search *search);
 
-/*
- * Fills a matrix with padded rows that makes dense rows uncorrelated; each counts by its emphasis.
- */
+/* Fills a matrix of padded rows that decorrelates dense rows, each counted by its emphasis. */
 void pla_find_mixing(const struct pla_matrix *rows, const double *emphasis, double *mixing);
 
 /* Keeps weights that are clear of every row and make no more errors. */
 bool pla_offer(struct pla_search *search, double *weights);
 /* The same, for weights of the whitened columns. */
 bool pla_offer_whitened(struct pla_search *search, const double *weights);
+
+/* optimum.c: tries every line, given a bias and at most two features. True if it has the best. */
+bool pla_try_every_line(struct pla_search *search);
+/* anneal.c: searches by simulated annealing, for any rows. */
+void pla_anneal(struct pla_search *search);
 
 #endif
