@@ -92,8 +92,8 @@ static void map_sparse(struct pla_reader *reader, struct pla_block *block)
 
 static void name_kernel_values(struct pla_names *names, const struct pla_reader *reader)
 {
-    const struct pla_names *const own = &reader->schema.names, *const basis =
-                                                                   &kernel.reader.schema.names;
+    const struct pla_names *const own = &reader->schema.names;
+    const struct pla_names *const basis = &kernel.reader.schema.names;
     const size_t k = pla_names_differ(own, basis);
     if (k != PLA_NONE)
         PLA_DIE_HERE(reader, "the columns differ: \"%s\" stands where the basis has \"%s\"",
@@ -131,9 +131,6 @@ static void put_names(struct pla_reader *reader)
 
 static void begin_kernel(struct pla_reader *reader)
 {
-    pla_begin_filter(reader);
-    if (reader->total)
-        return;
     kernel.degree = degree;
     kernel.gamma = kernel_gamma;
     pla_read_basis(&kernel, basis_path, reader);
@@ -149,16 +146,10 @@ static void begin_kernel(struct pla_reader *reader)
         pla_put_number(&step, kernel_gamma);
     }
     pla_put_format(&step, " --basis (rows %08x)", kernel.digest);
-    /* Even rows with no names must say which basis they were compared with. */
-    if (!reader->dialect.header.count && !reader->dialect.history)
-        pla_put_heading(reader, &reader->schema.names, pla_text_string(&step));
 }
 
-static void begin(struct pla_reader *reader)
+static void begin_features(struct pla_reader *reader)
 {
-    pla_begin_filter(reader);
-    if (reader->total)
-        return;
     const bool sparse = reader->schema.sparse;
     const size_t width = sparse ? reader->dialect.header.count : reader->columns.features;
     const double count =
@@ -180,8 +171,17 @@ static void begin(struct pla_reader *reader)
     if (degree > 1)
         pla_put_format(&step, "plaphi -d %" PRIu64 "%s", degree,
                        sparse ? " " PLA_SPARSE_ORDER : "");
-    /* Even sparse rows with no names must say that their monomials are in another order. */
-    if (sparse && degree > 1 && !reader->dialect.header.count && !reader->dialect.history)
+}
+
+static void begin(struct pla_reader *reader)
+{
+    pla_begin_filter(reader);
+    if (reader->total)
+        return;
+    (basis_path ? begin_kernel : begin_features)(reader);
+    /* Even rows with no names must state their basis, or the other order of sparse monomials. */
+    if (!reader->dialect.header.count && !reader->dialect.history &&
+        (basis_path || (reader->schema.sparse && !fourier_count && degree > 1)))
         pla_put_heading(reader, &reader->schema.names, pla_text_string(&step));
 }
 
@@ -189,7 +189,7 @@ int main(int argc, char **argv)
 {
     static struct pla_reader reader;
     reader = pla_filter_reader(pla_parse_options(&tool, argc, argv));
-    kernel.selection = reader.selection;
+    kernel.reader.selection = reader.selection;
     /* With -u, only the basis has a label for -l to name. */
     if (!basis_path)
         pla_conflict("unlabeled", "label");
@@ -209,7 +209,7 @@ int main(int argc, char **argv)
         pla_usage_error("--rbf is over the limit of %d features a row", PLA_MOST_FEATURES);
     if (fourier_count)
         pla_fourier_open(&fourier, fourier_count, kernel_gamma, seed);
-    reader.begin = basis_path ? begin_kernel : begin;
+    reader.begin = begin;
     reader.named = put_names;
     pla_read(&reader);
     pla_exit(0);

@@ -1,6 +1,4 @@
-/*
- * plagen's ways of making rows. Each row has a random stream of its own, so any thread can make it.
- */
+/* plagen's ways of making rows. Each row has its own random stream, so any thread can make it. */
 #ifndef PLA_GEN_H
 #define PLA_GEN_H
 

@@ -134,9 +134,7 @@ void pla_read_target(struct pla_recipe *recipe, const char *path)
     check_margin(recipe);
 }
 
-/*
- * Positive on the side of class 1. The row begins with a bias, and has room for monomials after it.
- */
+/* Positive on the side of class 1. The row begins with a bias, and has room for monomials. */
 static double distance_of(const struct pla_recipe *recipe, double *row)
 {
     if (recipe->shape == PLA_CIRCLE)

@@ -53,11 +53,10 @@ static void invert_basis(struct pla_kernel *kernel)
 void pla_read_basis(struct pla_kernel *kernel, const char *path, const struct pla_reader *rows)
 {
     mapped = rows;
-    kernel->reader = (struct pla_reader){.files = {&path, 1},
-                                         .selection = kernel->selection,
-                                         .begin = begin,
-                                         .deliver = store,
-                                         .context = kernel};
+    kernel->reader.files = (struct pla_operands){&path, 1};
+    kernel->reader.begin = begin;
+    kernel->reader.deliver = store;
+    kernel->reader.context = kernel;
     pla_read(&kernel->reader);
     if (!kernel->reader.total)
         pla_die_of_no_rows(&kernel->reader);

@@ -17,12 +17,11 @@ struct pla_kernel {
     uint64_t degree;
     double gamma;
 
-    struct pla_selection selection; /* of the columns of the basis */
-    struct pla_reader reader;       /* of the basis */
-    struct pla_store basis;         /* a sparse row's columns are its indexes */
-    double *transposed;             /* of a dense basis: a padded vector for each feature */
-    struct pla_indexes indexes;     /* of a sparse basis */
-    struct pla_weights inverted;    /* its rows as vectors, listed by column */
+    struct pla_reader reader;    /* of the basis; the caller sets its selection */
+    struct pla_store basis;      /* a sparse row's columns are its indexes */
+    double *transposed;          /* of a dense basis: a padded vector for each feature */
+    struct pla_indexes indexes;  /* of a sparse basis */
+    struct pla_weights inverted; /* its rows as vectors, listed by column */
     uint32_t digest;
 };
 
