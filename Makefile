@@ -15,7 +15,7 @@ COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 VERSION := $(shell sed -n 's/.*define PLA_VERSION "\(.*\)"/\1/p' lib/pla.h)
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wcast-qual -Wformat=2 -Wno-format-nonliteral
-LANGUAGE = -std=c11 -D_GNU_SOURCE -Ilib -Ibin -pthread
+LANGUAGE = -std=c23 -D_GNU_SOURCE -Ilib -Ibin -pthread
 # These come after CFLAGS: fusing or reordering arithmetic would change the answers.
 EXACT = -fno-fast-math -ffp-contract=off -fno-math-errno
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT)

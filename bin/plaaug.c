@@ -15,7 +15,7 @@ static const char *only_list;
 static const struct pla_option options[] = {
     {'b', "bias", "X", PLA_NON_ZERO, &bias, "the value of the new column (1)"},
     {0, "only", "A,B,...", PLA_STRING, &only_list, "keep only the rows with these labels"},
-    {0},
+    {},
 };
 
 static const struct pla_tool tool = {
@@ -31,14 +31,14 @@ static struct pla_prefix first_field;
 
 static void spell_bias(struct pla_reader *reader)
 {
-    const uint32_t *const index = reader->schema.sparse ? &(uint32_t){0} : NULL;
+    const uint32_t *const index = reader->schema.sparse ? &(uint32_t){} : nullptr;
     first_field.size =
         (size_t)(pla_print_numbers(first_field.bytes, &bias, index, 1) - first_field.bytes);
 }
 
 static void put_names(struct pla_reader *reader)
 {
-    struct pla_names names = {0};
+    struct pla_names names = {};
     if (reader->schema.names.count || reader->label_name)
         pla_names_add(&names, pla_span_of("bias"));
     pla_names_copy(&names, &reader->schema.names);
@@ -88,7 +88,7 @@ static void copy_pairs(const struct pla_reader *reader, struct pla_block *block,
             continue;
         if (reader->selection.zero_based)
             (void)pla_put_values(&block->output,
-                                 (struct pla_row){&(double){block->numbers[k] + 1}, NULL, 1});
+                                 (struct pla_row){&(double){block->numbers[k] + 1}, nullptr, 1});
         else
             pla_copy_numbers(block, row, k, k);
         block->output.bytes[block->output.size - 1] = ':';
@@ -116,8 +116,8 @@ static atomic_bool *was_seen;
 
 static void parse_kept_labels(void)
 {
-    struct pla_names given = {0};
-    struct pla_text text = {0};
+    struct pla_names given = {};
+    struct pla_text text = {};
     pla_names_parse(&given, pla_span_of(only_list), ',');
     if (!given.count || pla_names_find(&given, "", 0) != PLA_NONE)
         pla_usage_error("--only takes labels with commas between them");
@@ -151,7 +151,7 @@ static void augment(struct pla_reader *reader, struct pla_block *block)
 {
     const bool sparse = reader->schema.sparse;
     struct pla_text *const out = &block->output;
-    struct pla_text texts[2] = {{0}};
+    struct pla_text texts[2] = {};
     pla_refuse_index_0(block, "if the rows have been through plaaug, leave it out");
     for (size_t i = 0; i < block->matrix.count; i++) {
         const struct pla_record *const row = &block->rows[i];

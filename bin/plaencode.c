@@ -21,12 +21,12 @@ static const struct pla_option options[] = {
     {0, "category", "COLS", PLA_STRINGS, &category_lists,
      "columns of codes: a 0/1 column for each value"},
     {0, "text", "COLS", PLA_STRINGS, &text_lists, "columns of text: a 0/1 column for each word"},
-    {0, "sparse", NULL, PLA_FLAG, &survey.sparse, "write sparse rows (only if very wide)"},
-    {0, "allow-unseen", NULL, PLA_FLAG, &allows_unseen,
+    {0, "sparse", nullptr, PLA_FLAG, &survey.sparse, "write sparse rows (only if very wide)"},
+    {0, "allow-unseen", nullptr, PLA_FLAG, &allows_unseen,
      "with --restore, go on though most of a column's values are new"},
-    {'v', "verbose", NULL, PLA_FLAG, &survey.verbose,
+    {'v', "verbose", nullptr, PLA_FLAG, &survey.verbose,
      "say what became of each column, on standard error"},
-    {0},
+    {},
 };
 
 static const struct pla_tool tool = {
@@ -43,8 +43,8 @@ static struct pla_encoding encoding = {.format = PLA_ENCODING_FORMAT};
 /* The heading is written even for a table with no header, since it names the levels. */
 static void put_heading(struct pla_reader *reader)
 {
-    struct pla_names names = {0};
-    struct pla_text step = {0};
+    struct pla_names names = {};
+    struct pla_text step = {};
     for (size_t f = 0; f < encoding.count && !encoding.sparse; f++) {
         const struct pla_field *const field = &encoding.fields[f];
         if (field->kind == PLA_THE_LABEL && field->place != PLA_NONE)

@@ -6,13 +6,13 @@
 static bool as_count, as_report, as_roc, as_rows, as_steps;
 
 static const struct pla_option options[] = {
-    {'c', "count", NULL, PLA_FLAG, &as_count, "write the number of wrong rows, not their share"},
-    {0, "report", NULL, PLA_FLAG, &as_report,
+    {'c', "count", nullptr, PLA_FLAG, &as_count, "write the number of wrong rows, not their share"},
+    {0, "report", nullptr, PLA_FLAG, &as_report,
      "write the confusion matrix, precision, recall, F1, AUC"},
-    {0, "roc", NULL, PLA_FLAG, &as_roc, "write precision and recall at each threshold"},
-    {0, "wrong", NULL, PLA_FLAG, &as_rows, "write the wrong rows themselves"},
-    {0, "steps", NULL, PLA_FLAG, &as_steps, "for traces, write a table: run step error"},
-    {0},
+    {0, "roc", nullptr, PLA_FLAG, &as_roc, "write precision and recall at each threshold"},
+    {0, "wrong", nullptr, PLA_FLAG, &as_rows, "write the wrong rows themselves"},
+    {0, "steps", nullptr, PLA_FLAG, &as_steps, "for traces, write a table: run step error"},
+    {},
 };
 
 static struct pla_tool tool = {
@@ -27,9 +27,8 @@ static struct pla_model_reader scoring;
 static struct pla_report report;
 static double *errors, total_weight;
 
-static void prepare(struct pla_reader *reader, struct pla_block *block)
+static void prepare(struct pla_reader *, struct pla_block *block)
 {
-    (void)reader;
     pla_prepare_block(&scoring, block);
 }
 
@@ -39,7 +38,7 @@ static void count_errors(struct pla_reader *reader, struct pla_block *block)
     static struct pla_row_weights weights;
     struct pla_scorer *const scorer = &scoring.scorers[block->worker];
     pla_take_weights(&weights, 0, reader, block);
-    const struct pla_examples examples = {&block->matrix, NULL, block->matrix.count,
+    const struct pla_examples examples = {&block->matrix, nullptr, block->matrix.count,
                                           weights.values};
     total_weight += examples.weights ? 0 : (double)examples.count;
     for (size_t i = 0; examples.weights && i < examples.count; i++)
@@ -53,7 +52,7 @@ static void put_errors(void)
     if (!(total_weight > 0) || isinf(total_weight))
         pla_die("the weights of the rows add up to %s",
                 total_weight > 0 ? "more than a double can hold" : "0");
-    struct pla_run_counter counter = {0};
+    struct pla_run_counter counter = {};
     for (size_t model = 0; model < scoring.models->count; model++) {
         if (as_steps)
             pla_put_run_and_step(&pla_stdout.text, &counter, scoring.models->steps[model],
@@ -83,9 +82,8 @@ static void put_wrong_rows(struct pla_reader *reader, struct pla_block *block)
     }
 }
 
-static void add_to_report(struct pla_reader *reader, struct pla_block *block)
+static void add_to_report(struct pla_reader *, struct pla_block *block)
 {
-    (void)reader;
     const double *scores;
     for (size_t i = 0; (scores = pla_scores_at(&scoring.scorers[block->worker], block, i)); i++)
         pla_report_add(&report, scores, block->matrix.classes[i]);
@@ -109,7 +107,7 @@ int main(int argc, char **argv)
     if (ranks)
         pla_report_open(&report, &scoring.models->schema);
     reader->work = as_rows ? put_wrong_rows : prepare;
-    reader->deliver = as_rows ? NULL : ranks ? add_to_report : count_errors;
+    reader->deliver = as_rows ? nullptr : ranks ? add_to_report : count_errors;
     pla_read(reader);
     if (!reader->total && !as_rows)
         pla_die_of_no_rows(reader);

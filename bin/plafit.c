@@ -13,8 +13,8 @@ static const struct pla_option options[] = {
      "stop after N epochs (10, or more for few rows)"},
     {0, "margin", "X", PLA_NON_NEGATIVE, &relative_margin,
      "the margin, in mean squared lengths of a row (1)"},
-    {0, "order", PLA_ORDER_NAMES, PLA_CHOICE, &parameters.order, NULL},
-    {0},
+    {0, "order", PLA_ORDER_NAMES, PLA_CHOICE, &parameters.order, nullptr},
+    {},
 };
 
 static const struct pla_tool tool = {
@@ -52,7 +52,7 @@ static void set_margin_and_epochs(struct pla_learner *learner, const double *squ
     const struct pla_dataset *const data = &learner->data;
     struct pla_parameters *const p = &learner->parameters;
     struct pla_examples examples =
-        pla_choose_examples(learner, &data->rows, data->weights.values, NULL, 0);
+        pla_choose_examples(learner, &data->rows, data->weights.values, nullptr, 0);
     const size_t count = PLA_MAX(examples.count, 1);
     double sum = 0;
     for (size_t k = 0; k < examples.count; k++) {

@@ -25,7 +25,7 @@ static const struct pla_option options[] = {
     {0, "blob", "LABEL:COUNT:MEAN,...:SD,...", PLA_STRINGS, &blob_options,
      "a Gaussian cloud instead; give one for each"},
     {'s', "seed", "N", PLA_WHOLE, &recipe.seed, "seed for all that is random (1)"},
-    {0},
+    {},
 };
 
 static const struct pla_tool tool = {
@@ -42,13 +42,12 @@ static uint64_t rows_per_job;
 
 /* Aligned so that workers do not share a cache line. */
 static struct worker {
-    _Alignas(128) struct pla_text text;
+    alignas(128) struct pla_text text;
     bool failed;
 } workers[PLA_MOST_THREADS];
 
-static void make_rows(void *context, size_t job, size_t which)
+static void make_rows(void *, size_t job, size_t which)
 {
-    (void)context;
     struct worker *const worker = &workers[which];
     const uint64_t first = job * rows_per_job, count = PLA_MIN(rows_per_job, recipe.rows - first);
     worker->text.size = 0;
@@ -56,10 +55,8 @@ static void make_rows(void *context, size_t job, size_t which)
         worker->failed = !make_row(&recipe, i, which, &worker->text);
 }
 
-static void write_rows(void *context, size_t job, size_t which)
+static void write_rows(void *, size_t, size_t which)
 {
-    (void)context;
-    (void)job;
     pla_write(&pla_stdout, pla_text_span(&workers[which].text));
     if (workers[which].failed)
         pla_die(make_row == pla_make_from_target ? PLA_NO_ROOM
@@ -107,6 +104,6 @@ int main(int argc, char **argv)
                : recipe.shape == PLA_SEMICIRCLES ? pla_make_semicircle
                                                  : pla_make_from_target;
     rows_per_job = VALUES_PER_JOB / (recipe.features + 1) + 1;
-    pla_parallel((recipe.rows - 1) / rows_per_job + 1, make_rows, write_rows, NULL);
+    pla_parallel((recipe.rows - 1) / rows_per_job + 1, make_rows, write_rows, nullptr);
     pla_exit(0);
 }

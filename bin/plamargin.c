@@ -7,7 +7,7 @@
 #include "model.h"
 #include "reader.h"
 
-#define BUDGET (40 * PLA_WORK_PER_SECOND)
+constexpr double BUDGET = 40 * PLA_WORK_PER_SECOND;
 
 static struct pla_output stats = PLA_STATS_FILE;
 static struct pla_output support = {.kind = "a list of support rows",
@@ -16,14 +16,14 @@ static const char *label_list;
 static bool free_bias, verbose;
 
 static const struct pla_option options[] = {
-    {0, "free-bias", NULL, PLA_FLAG, &free_bias,
+    {0, "free-bias", nullptr, PLA_FLAG, &free_bias,
      "the support vector machine's plane: the bias costs nothing"},
     {0, "support", "FILE", PLA_OUTPUT_FILE, &support, "write the rows that lie on the margin"},
     {'L', "labels", "A,B", PLA_STRING, &label_list,
      "the labels, negative first (those found, sorted)"},
     {0, "stats", "FILE", PLA_OUTPUT_FILE, &stats, "write a table: margin radius bound"},
-    {'v', "verbose", NULL, PLA_FLAG, &verbose, "say the same in words, on standard error"},
-    {0},
+    {'v', "verbose", nullptr, PLA_FLAG, &verbose, "say the same in words, on standard error"},
+    {},
 };
 
 static const struct pla_tool tool = {
@@ -97,7 +97,7 @@ static size_t free_column(void)
     return schema->sparse ? pla_column_of(&schema->indexes, 0) : 0;
 }
 
-static _Noreturn void refute(void)
+[[noreturn]] static void refute(void)
 {
     /* The reader of models refuses this comment. */
     pla_put_string(&pla_stdout.text, "# rows: inseparable\n");

@@ -22,7 +22,7 @@ static const struct pla_option options[] = {
     {0, "basis", "FILE", PLA_STRING, &basis_path, "the rows to take them with"},
     {0, "gamma", "G", PLA_POSITIVE, &kernel_gamma, "for the kernel exp(-G * distance^2) (1)"},
     {'s', "seed", "N", PLA_WHOLE, &seed, "seed for the Fourier features (1)"},
-    {0},
+    {},
 };
 
 static const struct pla_tool tool = {
@@ -53,7 +53,7 @@ static void map_dense(struct pla_reader *reader, struct pla_block *block)
             pla_fourier_map(&fourier, &block->matrix, i, values);
         else
             pla_expand(monomials, new_width, pla_row_at(&block->matrix, i).values, values);
-        pla_put_mapped(reader, block, i, (struct pla_row){values, NULL, new_width});
+        pla_put_mapped(reader, block, i, (struct pla_row){values, nullptr, new_width});
     }
 }
 
@@ -102,7 +102,7 @@ static void name_kernel_values(struct pla_names *names, const struct pla_reader 
     if (history && strcmp(history, reader->schema.history) != 0)
         PLA_DIE_HERE(reader, "these rows went through %s, but the basis through %s",
                      PLA_SHOW_HISTORY(reader->schema.history), PLA_SHOW_HISTORY(history));
-    struct pla_text name = {0};
+    struct pla_text name = {};
     while (own->count && names->count < new_width) {
         name.size = 0;
         pla_put_format(&name, "k%zu", names->count + 1);
@@ -114,7 +114,7 @@ static void name_kernel_values(struct pla_names *names, const struct pla_reader 
 static void put_names(struct pla_reader *reader)
 {
     const struct pla_schema *const schema = &reader->schema;
-    struct pla_names names = {0};
+    struct pla_names names = {};
     /* Sparse rows give the label no name, but the dense rows made from them need one. */
     if (schema->sparse && schema->names.count && (basis_path || fourier_count) &&
         reader->columns.label != PLA_NONE)
@@ -194,7 +194,7 @@ int main(int argc, char **argv)
     if (!basis_path)
         pla_conflict("unlabeled", "label");
     if (pla_given("unlabeled"))
-        reader.selection.label = NULL;
+        reader.selection.label = nullptr;
     pla_conflict("degree", "rbf");
     pla_conflict("kernel", "rbf");
     pla_requires("kernel", "basis");

@@ -15,22 +15,22 @@ static const struct pla_option options[] = {
     {'w', "weights", "MODEL", PLA_STRINGS, &model_paths,
      "add a boundary; a trace, given last, makes an animation"},
     {0, "step", "N", PLA_WHOLE, &step, "only the frame after N updates"},
-    {0, "vectors", NULL, PLA_FLAG, &as_vectors, "draw each update as a sum of vectors"},
-    {0, "margin", NULL, PLA_FLAG, &with_margin, "draw the band out to the nearest rows"},
+    {0, "vectors", nullptr, PLA_FLAG, &as_vectors, "draw each update as a sum of vectors"},
+    {0, "margin", nullptr, PLA_FLAG, &with_margin, "draw the band out to the nearest rows"},
     {0, "through", "COMMAND", PLA_STRING, &through, "the filters between these rows and the model"},
-    {0, "histogram", NULL, PLA_FLAG, &histogram, "count the values in a column of numbers"},
+    {0, "histogram", nullptr, PLA_FLAG, &histogram, "count the values in a column of numbers"},
     {0, "bins", "N", PLA_COUNTING, &bins, "how many bars it has (chosen)"},
-    {0, "curve", NULL, PLA_FLAG, &curve, "join up the values in each column of numbers"},
+    {0, "curve", nullptr, PLA_FLAG, &curve, "join up the values in each column of numbers"},
     {0, "against", "COL", PLA_STRING, &against, "the column that is x (the step)"},
     {0, "by", "COL", PLA_STRING, &by, "a curve or histogram for each value of this column"},
     {0, "log", "x|y", PLA_STRINGS, &log_axes, "make that axis logarithmic"},
     {0, "xrange", "A,B", PLA_STRING, &x_range, "the ends of the x axis (those of the data)"},
     {0, "yrange", "A,B", PLA_STRING, &y_range, "the ends of the y axis"},
-    {0, "text", NULL, PLA_FLAG, &as_text, "draw with characters, not as SVG"},
+    {0, "text", nullptr, PLA_FLAG, &as_text, "draw with characters, not as SVG"},
     {0, "title", "TEXT", PLA_STRING, &figure.title, "a heading for the picture"},
     {0, "xlabel", "TEXT", PLA_STRING, &figure.x.name, "the name of the x axis"},
     {0, "ylabel", "TEXT", PLA_STRING, &figure.y.name, "the name of the y axis"},
-    {0},
+    {},
 };
 
 static const struct pla_tool tool = {
@@ -112,15 +112,15 @@ static void draw_scene(void)
         pla_give_labels(&data, &models.schema.labels, "the model's");
     if (count && as_text && !pla_given("step"))
         step = count - 1;
-    pla_load_for_picture(&data, count && !through ? &models.schema : NULL);
+    pla_load_for_picture(&data, count && !through ? &models.schema : nullptr);
     scene = (struct pla_scene){.figure = figure,
                                .rows = &data.rows,
                                .row_weights = data.weights.values,
                                .schema = &data.reader.schema,
-                               .models = count ? &models : NULL,
+                               .models = count ? &models : nullptr,
                                .model_count = count,
                                .model_paths = &model_paths,
-                               .curved = through != NULL,
+                               .curved = through != nullptr,
                                .as_vectors = as_vectors,
                                .with_margin = with_margin};
     pla_compose_scene(&scene, step);

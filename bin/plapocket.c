@@ -19,13 +19,13 @@ static const struct pla_option options[] = {
      "stop after N updates (10000, unless -e is given)"},
     {'e', "epochs", "N", PLA_WHOLE, &parameters.epochs, "stop after N epochs"},
     {0, "accept", "any|no-worse|better", PLA_CHOICE, &accept_rule, "which updates to take (any)"},
-    {0, "refine", NULL, PLA_FLAG, &refine, "then search on for fewer errors"},
+    {0, "refine", nullptr, PLA_FLAG, &refine, "then search on for fewer errors"},
     {0, "trace-best", "FILE", PLA_OUTPUT_FILE, &best_trace_file,
      "write the pocket's model after each update"},
     {0, "order", PLA_ORDER_NAMES, PLA_CHOICE, &parameters.order,
      "the order of visiting rows (random)"},
     {0, "zero", PLA_ZERO_NAMES, PLA_CHOICE, &parameters.zero, "what a score of 0 is (mistake)"},
-    {0},
+    {},
 };
 
 static const struct pla_tool tool = {
@@ -66,10 +66,10 @@ static void learn(struct pla_trial *trial)
     trace_best(&pocket, trainer);
     trainer->observer = &pocket;
     trainer->on_update = watch_update;
-    trainer->on_epoch = NULL;
+    trainer->on_epoch = nullptr;
     pla_train_epochs(trainer);
     pla_pocket_close(&pocket);
-    trainer->observer = NULL;
+    trainer->observer = nullptr;
     pla_train_finish(trainer);
     if (refine && !pla_has_failed(trainer)) {
         struct pla_examples judged = trainer->examples;

@@ -6,11 +6,12 @@
 static bool with_scores, with_probability, append;
 
 static const struct pla_option options[] = {
-    {0, "scores", NULL, PLA_FLAG, &with_scores, "add the score, or each class's, after the label"},
-    {0, "probability", NULL, PLA_FLAG, &with_probability,
+    {0, "scores", nullptr, PLA_FLAG, &with_scores,
+     "add the score, or each class's, after the label"},
+    {0, "probability", nullptr, PLA_FLAG, &with_probability,
      "add that of the positive class, or of each class"},
-    {0, "append", NULL, PLA_FLAG, &append, "write each row before its prediction"},
-    {0},
+    {0, "append", nullptr, PLA_FLAG, &append, "write each row before its prediction"},
+    {},
 };
 
 static const struct pla_tool tool = {

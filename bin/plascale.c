@@ -20,8 +20,8 @@ static const struct pla_option options[] = {
      "fit a scaling to these rows, store it and apply it"},
     {0, "method", PLA_METHOD_NAMES, PLA_CHOICE, &method, "what --save fits (standard)"},
     {0, "restore", "FILE", PLA_STRING, &restore_path, "apply a stored scaling"},
-    {0, "unit", NULL, PLA_FLAG, &unit, "bring each row to length 1"},
-    {0},
+    {0, "unit", nullptr, PLA_FLAG, &unit, "bring each row to length 1"},
+    {},
 };
 
 static const struct pla_tool tool = {
@@ -69,7 +69,7 @@ static void begin(struct pla_reader *reader)
 
 static void put_names(struct pla_reader *reader)
 {
-    struct pla_text step = {0};
+    struct pla_text step = {};
     if (unit) {
         pla_put_format(&step, "plascale --unit (of %zu features)", reader->schema.names.count);
     } else {

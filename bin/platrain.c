@@ -14,21 +14,21 @@ static const struct pla_option options[] = {
      "stop after N epochs (1000, then see if it can end)"},
     {'n', "updates", "N", PLA_WHOLE, &parameters.updates, "stop after N updates"},
     {0, "streak", "M", PLA_COUNTING, &parameters.streak, "stop after M right picks running"},
-    {'a', "average", NULL, PLA_FLAG, &parameters.average,
+    {'a', "average", nullptr, PLA_FLAG, &parameters.average,
      "write the mean of the weights after each row"},
     {0, "margin", "X", PLA_NON_NEGATIVE, &parameters.margin, "update while y * score <= X (0)"},
     {0, "aggressive", "C", PLA_POSITIVE, &parameters.aggressive,
      "take passive-aggressive steps of at most C"},
-    {0, "repeat", NULL, PLA_FLAG, &parameters.repeat, "correct a row until it is right"},
+    {0, "repeat", nullptr, PLA_FLAG, &parameters.repeat, "correct a row until it is right"},
     {0, "order", PLA_ORDER_NAMES, PLA_CHOICE, &parameters.order,
      "the order of visiting rows (cyclic)"},
     {0, "zero", PLA_ZERO_NAMES, PLA_CHOICE, &parameters.zero, "what a score of 0 is (mistake)"},
     {0, "visits", "FILE", PLA_OUTPUT_FILE, &visits_file,
      "write a table with a line for each row visited"},
-    {0, "dual", NULL, PLA_FLAG, &parameters.dual,
+    {0, "dual", nullptr, PLA_FLAG, &parameters.dual,
      "the dual form, on the square table of plaphi --kernel"},
     {0, "every", "N", PLA_COUNTING, &every, "with -e 1, also write a model every N rows"},
-    {0},
+    {},
 };
 
 static const struct pla_tool tool = {
@@ -55,16 +55,15 @@ static void learn(struct pla_trial *trial)
         pla_flush(visits);
 }
 
-static _Noreturn void refuse_table(const char *cause)
+[[noreturn]] static void refuse_table(const char *cause)
 {
     pla_die("--dual takes a square table, with or without a bias in front, but this %s; make it "
             "with plaphi --kernel, whose --basis is these same rows",
             cause);
 }
 
-static void check_height(struct pla_dataset *data, struct pla_block *block)
+static void check_height(struct pla_dataset *data, struct pla_block *)
 {
-    (void)block;
     if (data->rows.sparse)
         refuse_table("is sparse");
     if (data->rows.count > data->rows.width)
@@ -110,7 +109,7 @@ int main(int argc, char **argv)
     if (every)
         pla_usage_error("--every needs a stream: -e 1 in file order, no option that holds the rows "
                         "in memory, and -L if there is -m, -i or --zero");
-    learner->data.each_block = parameters.dual ? check_height : NULL;
+    learner->data.each_block = parameters.dual ? check_height : nullptr;
     /* Zeros change no sum. But two classes have quicker searches among dense rows. */
     learner->data.may_drop_zeros = learner->data.classifier.multiclass && !parameters.dual &&
                                    learner->start != PLA_FROM_LEAST_SQUARES;

@@ -13,9 +13,9 @@ static const char *rows_path;
 static const struct pla_option options[] = {
     {0, "effect", "ROWS", PLA_STRING, &rows_path,
      "add weight times standard deviation, largest first"},
-    {0, "norm", NULL, PLA_FLAG, &as_norm, "write each model's length instead"},
-    {0, "steps", NULL, PLA_FLAG, &as_steps, "with --norm, write a table: run step norm"},
-    {0},
+    {0, "norm", nullptr, PLA_FLAG, &as_norm, "write each model's length instead"},
+    {0, "steps", nullptr, PLA_FLAG, &as_steps, "with --norm, write a table: run step norm"},
+    {},
 };
 
 static const struct pla_tool tool = {

@@ -22,8 +22,9 @@ void *pla_allocate(size_t count, size_t size)
 void *pla_allocate_aligned(size_t count, size_t size)
 {
     const size_t bytes = (count * size / PLA_ALIGNMENT + 1) * PLA_ALIGNMENT;
-    return memset(checked(count > SIZE_MAX / 2 / size ? NULL : aligned_alloc(PLA_ALIGNMENT, bytes)),
-                  0, bytes);
+    return memset(
+        checked(count > SIZE_MAX / 2 / size ? nullptr : aligned_alloc(PLA_ALIGNMENT, bytes)), 0,
+        bytes);
 }
 
 void *pla_duplicate(const void *items, size_t count, size_t size)
@@ -36,14 +37,11 @@ void *pla_duplicate(const void *items, size_t count, size_t size)
  * Faulting in small pages costs more than parsing the text that fills them. The advice covers
  * malloc's whole mapping, so that realloc can still move it without a copy.
  */
-static void ask_for_huge_pages(char *items, size_t bytes)
+static void ask_for_huge_pages([[maybe_unused]] char *items, [[maybe_unused]] size_t bytes)
 {
 #ifdef MADV_HUGEPAGE
     const size_t before = (uintptr_t)items % (size_t)sysconf(_SC_PAGESIZE);
     (void)madvise(items - before, bytes + before, MADV_HUGEPAGE);
-#else
-    (void)items;
-    (void)bytes;
 #endif
 }
 
@@ -54,7 +52,7 @@ void *pla_grow(void *items, size_t *room, size_t need, size_t size)
     const int huge = *room * size >= HUGE_PAGE;
     if (huge)
         bytes = ((bytes + MALLOC_OVERHEAD) / HUGE_PAGE + 1) * HUGE_PAGE - MALLOC_OVERHEAD;
-    items = checked(need > SIZE_MAX / 4 / size ? NULL : realloc(items, bytes));
+    items = checked(need > SIZE_MAX / 4 / size ? nullptr : realloc(items, bytes));
     if (huge)
         ask_for_huge_pages(items, bytes);
     *room = bytes / size;

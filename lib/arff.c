@@ -8,11 +8,11 @@
 /* `rest` follows "@attribute". A list of levels may touch the name, as in "sky{fog,sun}". */
 static void declare(struct pla_dialect *dialect, struct pla_span rest)
 {
-    struct pla_text line = {0};
-    struct pla_names words = {0};
+    struct pla_text line = {};
+    struct pla_names words = {};
     pla_put(&line, rest);
     line.size = pla_unescape_arff(pla_text_room(&line, 1) - line.size, line.size);
-    char *const brace = strchr("'\"", *rest.bytes) ? NULL : memchr(line.bytes, '{', line.size);
+    char *const brace = strchr("'\"", *rest.bytes) ? nullptr : memchr(line.bytes, '{', line.size);
     if (brace)
         *brace = ' ';
     pla_names_parse(&words, pla_text_span(&line), PLA_BLANKS);

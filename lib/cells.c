@@ -50,7 +50,7 @@ void pla_put_quoted(struct pla_text *text, struct pla_span content)
 {
     bool needed = !content.size || strchr("'#%@!", content.bytes[0]);
     for (size_t i = 0; i < content.size; i++)
-        needed |= strchr(PLA_SEPARATORS "\":", content.bytes[i]) != NULL;
+        needed |= strchr(PLA_SEPARATORS "\":", content.bytes[i]) != nullptr;
     pla_put_string(text, needed ? "\"" : "");
     for (size_t i = 0; i < content.size; i++) {
         if (content.bytes[i] == '"')
@@ -62,7 +62,7 @@ void pla_put_quoted(struct pla_text *text, struct pla_span content)
 
 void pla_names_add_cell(struct pla_names *names, struct pla_span cell)
 {
-    struct pla_text name = {0};
+    struct pla_text name = {};
     pla_put_unquoted(&name, cell);
     for (size_t i = 0; i < name.size; i++)
         name.bytes[i] = (char)(name.bytes[i] == '\n' ? ' ' : name.bytes[i]);
@@ -72,7 +72,7 @@ void pla_names_add_cell(struct pla_names *names, struct pla_span cell)
 
 void pla_names_parse(struct pla_names *names, struct pla_span list, char separator)
 {
-    struct pla_cells cells = {0};
+    struct pla_cells cells = {};
     pla_split_line(&cells, list, separator);
     for (size_t k = 0; k < cells.count; k++)
         pla_names_add_cell(names, pla_cell(&cells, k));
@@ -89,7 +89,7 @@ void pla_put_names(struct pla_text *text, const struct pla_names *names)
 
 const char *pla_show_names(char shown[PLA_SHOWN_ROOM], const struct pla_names *names)
 {
-    struct pla_text text = {0};
+    struct pla_text text = {};
     pla_put_names(&text, names);
     pla_show(shown, pla_trim(pla_text_span(&text)));
     free(text.bytes);

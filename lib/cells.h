@@ -29,6 +29,6 @@ void pla_names_parse(struct pla_names *names, struct pla_span list, char separat
 void pla_put_names(struct pla_text *text, const struct pla_names *names);
 /* These are for messages. */
 const char *pla_show_names(char shown[PLA_SHOWN_ROOM], const struct pla_names *names);
-#define PLA_SHOW_NAMES(names) pla_show_names((char[PLA_SHOWN_ROOM]){0}, names)
+#define PLA_SHOW_NAMES(names) pla_show_names((char[PLA_SHOWN_ROOM]){}, names)
 
 #endif

@@ -110,10 +110,10 @@ const char *pla_find_columns(const char *item, size_t count, const struct pla_na
         range.last = PLA_MAX(count, range.first);
     *found = (struct pla_range){range.first - 1, range.last - 1};
     if (numeric && range.first && range.first <= range.last && range.last <= count)
-        return NULL;
+        return nullptr;
     found->first = found->last = pla_look_up_name(index, pla_span_of(item), &twin);
     if (found->first != PLA_NONE) {
-        return twin == PLA_NONE ? NULL
+        return twin == PLA_NONE ? nullptr
                                 : FAULT("columns %zu and %zu are both named \"%s\"; give a number",
                                         found->first + 1, twin + 1, PLA_SHOW_STRING(item));
     }
@@ -157,7 +157,7 @@ static const char *assign_roles(struct pla_columns *columns, size_t count,
         return FAULT("-x leaves no column");
     roles[columns->label] = PLA_LABEL;
     pla_list_features(columns);
-    return NULL;
+    return nullptr;
 }
 
 const char *pla_assign_roles(struct pla_columns *columns, size_t count,

@@ -12,11 +12,11 @@ enum pla_header_choice { PLA_HEADER_YES, PLA_HEADER_NO, PLA_HEADER_DETECT };
 struct pla_selection {
     const char *label, *id, *weight;
     struct pla_names excluded;
-    const char *name; /* one column that an option gives by name, or NULL */
+    const char *name; /* one column that an option gives by name, or null */
     enum pla_header_choice header;
     char separator; /* '\0' if it is to be detected */
     bool zero_based;
-    const struct pla_expected_table *expected; /* see sample.h; usually NULL */
+    const struct pla_expected_table *expected; /* see sample.h; usually null */
 };
 
 /* Returns the separator with this name or spelling, or '\0'. */
@@ -42,7 +42,7 @@ struct pla_columns {
 
 /* Returns false if the item is a name, and not a number from 1 or a range of them. */
 bool pla_parse_range(const char *item, struct pla_range *range);
-/* These return NULL, or else why the columns cannot be found. The header may be empty. */
+/* These return null, or else why the columns cannot be found. The header may be empty. */
 const char *pla_find_columns(const char *item, size_t count, const struct pla_name_index *header,
                              struct pla_range *found);
 const char *pla_assign_roles(struct pla_columns *columns, size_t count,

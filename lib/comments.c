@@ -63,8 +63,8 @@ bool pla_comment_value(struct pla_span line, const char *key, struct pla_span *v
 
 bool pla_parse_columns(struct pla_span list, struct pla_names *names, char **history)
 {
-    struct pla_cells cells = {0};
-    struct pla_text line = {0};
+    struct pla_cells cells = {};
+    struct pla_text line = {};
     struct pla_span value;
     const size_t tail = strlen(NO_LABEL);
     const bool unlabelled =
@@ -81,7 +81,7 @@ bool pla_parse_columns(struct pla_span list, struct pla_names *names, char **his
     *history = pla_comment_value(pla_after(pla_text_span(&line), cells.records->comment), "filters",
                                  &value)
                    ? pla_string_of(value)
-                   : NULL;
+                   : nullptr;
     pla_cells_free(&cells);
     free(line.bytes);
     return unlabelled;

@@ -11,8 +11,8 @@ bool pla_begins_as_comment(struct pla_span line);
 bool pla_is_comment(struct pla_span line);
 /* True if the line says that an earlier stage failed. */
 bool pla_is_failure(struct pla_span line);
-_Noreturn void pla_die_of_failure(const struct pla_input *input, uint64_t number,
-                                  struct pla_span line);
+[[noreturn]] void pla_die_of_failure(const struct pla_input *input, uint64_t number,
+                                     struct pla_span line);
 /* If the line is "# key: value", gives the value. */
 bool pla_comment_value(struct pla_span line, const char *key, struct pla_span *value);
 
@@ -21,7 +21,7 @@ bool pla_comment_value(struct pla_span line, const char *key, struct pla_span *v
  * that the rows have no label.
  */
 bool pla_parse_columns(struct pla_span list, struct pla_names *names, char **history);
-/* A "# columns:" line. The label's name and the history may be NULL. */
+/* A "# columns:" line. The label's name and the history may be null. */
 void pla_put_columns(struct pla_text *text, const struct pla_names *names, const char *label,
                      const char *history, bool unlabelled);
 

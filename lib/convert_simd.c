@@ -58,7 +58,7 @@ INLINE void strip_exponent(struct cells *cells, int word_count)
 /* Closes the digits up over the mark. A second mark stays, and fails as a non-digit. */
 INLINE void strip_mark(struct cells *cells, int word_count, char mark)
 {
-    words seen = {0}, kept = {0};
+    words seen = {}, kept = {};
     UNROLLED
     for (int k = 0; k < word_count; k++) {
         const words marks = (words)((bytes)cells->word[k] == (uint8_t)(mark ^ '0')) & EACH_BYTE(1);
@@ -96,28 +96,28 @@ INLINE void take_words(struct cells *cells, int word_count, const char *text, co
         const words padding = ((uint64_t)bytes_back - cells->size) * 8;
         cells->word[k] =
             (gather(text - bytes_back, ends) ^ EACH_BYTE('0')) &
-            shift_up(~(words){0}, word_count == 1 ? padding : padding & ~is_negative(padding));
+            shift_up(~(words){}, word_count == 1 ? padding : padding & ~is_negative(padding));
     }
-    cells->word[word_count] = (words){0};
-    cells->exponent = (words){0};
+    cells->word[word_count] = (words){};
+    cells->exponent = (words){};
 }
 
 INLINE void join_digits(struct cells *cells, int word_count)
 {
     /* Only 19 digits are sure to fit a word. */
-    words strays = word_count == MOST_WORDS ? cells->word[2] << 24 : (words){0};
-    cells->digits = (words){0};
+    words strays = word_count == MOST_WORDS ? cells->word[2] << 24 : (words){};
+    cells->digits = (words){};
     UNROLLED
     for (int k = word_count - 1; k >= 0; k--) {
         strays |= non_digits(cells->word[k]);
-        cells->digits = cells->digits * 100000000 + eight_digits(cells->word[k]);
+        cells->digits = cells->digits * 100'000'000 + eight_digits(cells->word[k]);
     }
     cells->bad |= ~is_zero(strays);
 }
 
-#define TWO_TO_THE_52 UINT64_C(0x4330000000000000)
-#define TWO_TO_THE_84 UINT64_C(0x4530000000000000)
-#define HIDDEN_BIT (UINT64_C(1) << 52)
+constexpr uint64_t TWO_TO_THE_52 = 0x4330000000000000;
+constexpr uint64_t TWO_TO_THE_84 = 0x4530000000000000;
+constexpr uint64_t HIDDEN_BIT = UINT64_C(1) << 52;
 
 /* Up to eight digits and their power of ten are exact, so the quotient is correctly rounded. */
 INLINE words round_short(words digits, words places)
@@ -166,7 +166,7 @@ INLINE void round_group(struct decimals *group, bool is_short, double *values)
 {
     uint32_t unsure_cells = 0;
     FOR_GROUP (g) {
-        words unsure = {0};
+        words unsure = {};
         const words size = is_short ? round_short(group->digits[g], -group->exponent[g])
                                     : round_long(group->digits[g], -group->exponent[g], &unsure);
         store(values + g * LANES, (doubles)((size & ~SIGN_BIT) | group->sign[g]));
@@ -203,7 +203,7 @@ INLINE void read_group(const char *text, const uint32_t *starts, const uint32_t 
                        struct decimals *out)
 {
     struct cells group[GROUP];
-    words lengths = {0};
+    words lengths = {};
     FOR_GROUP (g) {
         take_sign(&group[g], text, starts + g * LANES, ends + g * LANES);
         lengths |= (group[g].size - 1) & ~group[g].bad;
@@ -249,5 +249,5 @@ size_t NAMED(pla_convert)(const struct pla_cells *cells, char mark, double *valu
                           uint32_t *misses)
 {
     return values ? convert(cells, mark, true, values, misses)
-                  : convert(cells, mark, false, NULL, misses);
+                  : convert(cells, mark, false, nullptr, misses);
 }

@@ -4,7 +4,7 @@ enum pla_cpu pla_cpu;
 
 #ifdef __x86_64__
 /* These are the features that the Makefile turns on for each set. */
-__attribute__((constructor)) static void find_best_set(void)
+[[gnu::constructor]] static void find_best_set(void)
 {
     __builtin_cpu_init();
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||

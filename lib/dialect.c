@@ -232,12 +232,12 @@ static int compare(const struct pla_sample *a, const struct pla_sample *b, bool 
     return a->syntax.separator == '\t';
 }
 
-/* Returns the best reading, or NULL if there are only comments. Sets *rival if one is as good. */
+/* Returns the best reading, or null if there are only comments. Sets *rival if one is as good. */
 static struct pla_sample *elect(struct search *search, bool may_be_lone, struct pla_sample **rival)
 {
     const struct pla_reader *const reader = search->reader;
-    struct pla_sample *best = NULL, *some = NULL;
-    *rival = NULL;
+    struct pla_sample *best = nullptr, *some = nullptr;
+    *rival = nullptr;
     for (struct pla_sample *sample = search->samples; sample < search->samples + CANDIDATES;
          sample++) {
         if (!is_allowed(search, sample))
@@ -248,7 +248,7 @@ static struct pla_sample *elect(struct search *search, bool may_be_lone, struct 
         if (!sample->votes)
             continue;
         const int order = best ? compare(best, sample, reader->selection.expected) : -1;
-        *rival = order < 0 ? NULL : order == 0 ? sample : *rival;
+        *rival = order < 0 ? nullptr : order == 0 ? sample : *rival;
         best = order < 0 ? sample : best;
     }
     if (!best && some->cells.record_count)
@@ -278,7 +278,7 @@ static bool may_have_gap(const struct search *search)
     return *line == '\t' || memmem(line, input->passed - search->last_byte, "\t\t", 2);
 }
 
-/* Returns the sample that shows the dialect, or NULL if there are only comments. */
+/* Returns the sample that shows the dialect, or null if there are only comments. */
 static struct pla_sample *choose(struct search *search)
 {
     struct pla_reader *const reader = search->reader;

@@ -26,7 +26,7 @@ static bool is_same_file(const struct stat *file, const char *path)
 /* Follows symbolic links to the file that they lead to, which need not exist yet. */
 static char *follow_links(const char *name)
 {
-    struct pla_text path = {0};
+    struct pla_text path = {};
     char target[PATH_MAX];
     pla_put_string(&path, name);
     for (int links = 0; links < MOST_LINKS; links++) {
@@ -72,7 +72,7 @@ static bool is_of_its_kind(const struct pla_output *output)
     FILE *const file = fopen(output->name, "r");
     if (!file)
         return errno == ENOENT;
-    char *line = NULL;
+    char *line = nullptr;
     size_t room = 0;
     bool found = true, is_comment = true;
     while (is_comment && getline(&line, &room, file) > 0) {
@@ -80,7 +80,7 @@ static bool is_of_its_kind(const struct pla_output *output)
         struct pla_span signature;
         for (size_t k = 0;
              output->signatures && (signature = pla_choice_at(output->signatures, k)).size; k++)
-            found |= memmem(line, strlen(line), signature.bytes, signature.size) != NULL;
+            found |= memmem(line, strlen(line), signature.bytes, signature.size) != nullptr;
         found |= pla_begins(pla_span_of(line), "! pla");
         is_comment = !found && line[0] == '#';
     }
@@ -140,7 +140,7 @@ void pla_declare_input(const char *path)
 static int open_draft(struct pla_output *output)
 {
     struct stat file;
-    struct pla_text draft = {0};
+    struct pla_text draft = {};
     const mode_t mask = umask(0);
     umask(mask);
     output->path = follow_links(output->name);
@@ -149,14 +149,14 @@ static int open_draft(struct pla_output *output)
         return -1;
     pla_put_format(&draft, "%s.part-XXXXXX", output->path);
     const int fd = mkostemp(draft.bytes, O_CLOEXEC);
-    output->draft = fd < 0 ? NULL : draft.bytes;
+    output->draft = fd < 0 ? nullptr : draft.bytes;
     return fd >= 0 && fchmod(fd, output->is_new ? 0666 & ~mask : file.st_mode & 0777) ? -1 : fd;
 }
 
 struct pla_output *pla_create(struct pla_output *output)
 {
     if (!output->name || strcmp(output->name, "-") == 0)
-        return output->name ? &pla_stdout : NULL;
+        return output->name ? &pla_stdout : nullptr;
     pla_watch_output(output);
     output->fd = needs_draft(output->name) ? open_draft(output)
                                            : open(output->name, O_WRONLY | O_APPEND | O_CLOEXEC);

@@ -9,7 +9,7 @@ void pla_declare_output(struct pla_output *output, const char *option);
 /* Notes a file that will be read; "-" is standard input. No output may be the same file. */
 void pla_declare_input(const char *path);
 
-/* Opens a declared output. Returns it, or standard output, or NULL if it has no name. */
+/* Opens a declared output. Returns it, or standard output, or null if it has no name. */
 struct pla_output *pla_create(struct pla_output *output);
 
 #endif

@@ -10,8 +10,8 @@
 #include "comments.h"
 #include "messages.h"
 
-static _Noreturn void refuse(const struct pla_reader *reader, const struct pla_sample *sample,
-                             size_t r, const char *format)
+[[noreturn]] static void refuse(const struct pla_reader *reader, const struct pla_sample *sample,
+                                size_t r, const char *format)
 {
     pla_die_at(reader->input.name, pla_record_at(sample, r)->line + 1, format,
                PLA_SHOW(pla_line_at(sample, r)));
@@ -25,7 +25,7 @@ static bool is_named(const struct pla_selection *selection, const struct pla_sam
         return false;
     if (selection->expected)
         return selection->expected->is_header(sample, r);
-    struct pla_names names = {0};
+    struct pla_names names = {};
     pla_read_names(&names, sample, r, pla_record_at(sample, r)->count);
     bool found = false;
     for (size_t k = 0; k < names.count; k++)
@@ -50,7 +50,7 @@ struct column {
 static struct column look_below(const struct pla_sample *sample, size_t top, size_t k,
                                 struct pla_span sought)
 {
-    struct column column = {0};
+    struct column column = {};
     for (size_t r = top + 1; r < sample->cells.record_count; r++) {
         /* Joined files repeat the whole header. */
         if (!pla_fits(sample, r) || pla_is_gap(pla_cell_at(sample, r, k)) ||
@@ -129,7 +129,7 @@ static enum line_kind judge(struct pla_reader *reader, const struct pla_sample *
         return VALUES;
     /* Options that name columns fail either way, since this line does not have those names. */
     const bool has_roles =
-        !pla_assign_roles(&reader->columns, sample->width, selection, &(struct pla_names){0});
+        !pla_assign_roles(&reader->columns, sample->width, selection, &(struct pla_names){});
     struct evidence evidence = {.word = pla_span_of("")};
     for (size_t k = 0; k < sample->width; k++)
         weigh_column(&evidence, sample, r, k, has_roles && k == reader->columns.label);
@@ -260,7 +260,7 @@ static void check_numeric_header(const struct pla_reader *reader, const struct p
     const char *const end = sample->cells.text + pla_record_at(sample, r)->start, *line = end;
     while (line > sample->cells.text && (line == end || line[-1] != '\n'))
         line--;
-    struct pla_names above = {0};
+    struct pla_names above = {};
     if (line < end && pla_begins_as_comment((struct pla_span){line, 1}))
         pla_names_parse(&above, (struct pla_span){line + 1, (size_t)(end - line) - 2},
                         sample->syntax.separator);
@@ -303,7 +303,7 @@ static size_t settle_dense(struct pla_reader *reader, struct pla_sample *sample)
         trim_width(sample, first);
         pla_read_names(&dialect->header, sample, first, sample->width);
         free(dialect->history);
-        dialect->history = NULL;
+        dialect->history = nullptr;
     }
     dialect->first_line = pla_record_at(sample, first)->line + 1;
     const char *const fault =

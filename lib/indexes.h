@@ -5,7 +5,7 @@
 #include "macros.h"
 
 enum { PLA_GREATEST_INDEX = 1 << 26 };
-#define PLA_NO_COLUMN UINT32_MAX
+constexpr uint32_t PLA_NO_COLUMN = UINT32_MAX;
 
 struct pla_slot {
     uint32_t index, column_after; /* the column plus one; 0 in a free slot */

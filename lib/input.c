@@ -61,7 +61,7 @@ void pla_input_close(struct pla_input *input, uint64_t lines)
     if (input->fd != STDIN_FILENO)
         close(input->fd);
     free(input->buffer.bytes);
-    input->buffer = (struct pla_text){0};
+    input->buffer = (struct pla_text){};
 }
 
 static void read_some(struct pla_input *input)

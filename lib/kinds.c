@@ -59,7 +59,7 @@ bool pla_read_number(struct pla_span cell, struct pla_number *number)
     number->grouped = grouping == '.' || grouping == ',';
     if (number->grouped)
         number->mark = grouping == '.' ? ',' : '.';
-    struct pla_text digits = {0};
+    struct pla_text digits = {};
     for (size_t i = 0; i < cell.size; i++)
         if (i >= grouped || cell.bytes[i] != grouping)
             pla_put_char(&digits, cell.bytes[i]);

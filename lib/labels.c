@@ -23,13 +23,13 @@ const char *pla_label_of(struct pla_text *text, struct pla_span content)
 
 const char *pla_parse_labels(struct pla_names *labels, struct pla_span list, char separator)
 {
-    struct pla_names given = {0};
-    struct pla_text text = {0};
+    struct pla_names given = {};
+    struct pla_text text = {};
     pla_names_free(labels);
     pla_names_parse(&given, list, separator);
     const char *fault = given.count < 2 || given.count > PLA_MOST_CLASSES
                             ? "there must be from 2 to 4096 labels"
-                            : NULL;
+                            : nullptr;
     for (size_t k = 0; !fault && k < given.count; k++) {
         const char *const label = pla_label_of(&text, pla_span_of(given.items[k]));
         if (!*label || pla_names_find(labels, label, 0) != PLA_NONE)

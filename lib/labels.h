@@ -6,7 +6,7 @@
 
 /* Replaces the text with the label that this content stands for, so "+1" and "1.0" give "1". */
 const char *pla_label_of(struct pla_text *text, struct pla_span content);
-/* Reads a list of labels. Returns NULL, or why they will not do. */
+/* Reads a list of labels. Returns null, or why they will not do. */
 const char *pla_parse_labels(struct pla_names *labels, struct pla_span list, char separator);
 
 #endif

@@ -156,5 +156,5 @@ const struct pla_record *pla_gather_rows(const struct pla_reader *reader, struct
         else if (pla_comment_value(pla_record_text(cells, record), "columns", &names))
             return record;
     }
-    return NULL;
+    return nullptr;
 }

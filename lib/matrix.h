@@ -15,14 +15,14 @@ struct pla_matrix {
 
 struct pla_row {
     const double *values;
-    const uint32_t *columns; /* NULL if dense */
+    const uint32_t *columns; /* null if dense */
     size_t size;
 };
 
 static inline struct pla_row pla_row_at(const struct pla_matrix *rows, size_t i)
 {
     if (!rows->sparse)
-        return (struct pla_row){rows->values + i * rows->width, NULL, rows->width};
+        return (struct pla_row){rows->values + i * rows->width, nullptr, rows->width};
     const size_t start = rows->starts[i];
     return (struct pla_row){rows->values + start, rows->columns + start,
                             rows->starts[i + 1] - start};

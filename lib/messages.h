@@ -10,14 +10,14 @@ enum { PLA_EXIT_FAULT = 1, PLA_EXIT_USAGE = 2, PLA_EXIT_NO = 3 };
 void pla_say(const char *format, ...) PLA_PRINTF(1, 2);
 /* Rewrites a line on standard error, if that is a terminal and a second has passed. */
 void pla_progress(const char *format, ...) PLA_PRINTF(1, 2);
-_Noreturn void pla_quit(int status, const char *format, ...) PLA_PRINTF(2, 3);
+[[noreturn]] void pla_quit(int status, const char *format, ...) PLA_PRINTF(2, 3);
 #define pla_die(...) pla_quit(PLA_EXIT_FAULT, __VA_ARGS__)
 #define pla_usage_error(...) pla_quit(PLA_EXIT_USAGE, __VA_ARGS__)
 /* "tool: file:line: cause" */
-_Noreturn void pla_die_at(const char *file, uint64_t line, const char *format, ...)
+[[noreturn]] void pla_die_at(const char *file, uint64_t line, const char *format, ...)
     PLA_PRINTF(3, 4);
 /* Fails without repeating the cause, and hands the earlier stage's "!" line to the next. */
-_Noreturn void pla_pass_on_failure(const char *line);
+[[noreturn]] void pla_pass_on_failure(const char *line);
 
 /* Formats a variadic function's arguments into an array. */
 #define PLA_FORMAT_INTO(array, format)                                                             \

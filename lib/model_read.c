@@ -106,7 +106,7 @@ static void check_same_schema(const struct parser *parser)
 static void begin_model(struct parser *parser, const char *comment)
 {
     struct pla_models *const models = parser->models;
-    struct pla_step step = {0};
+    struct pla_step step = {};
     const bool traced =
         /* NOLINTNEXTLINE(cert-err34-c): a number out of range only spoils a caption. */
         sscanf(comment, "# epoch %19" SCNu64 " row %19" SCNu64, &step.epoch, &step.row) == 2;
@@ -129,7 +129,7 @@ static void begin_model(struct parser *parser, const char *comment)
         models->schema.log_odds &= parser->stated.log_odds;
     } else {
         models->schema = parser->stated;
-        parser->stated = (struct pla_schema){0};
+        parser->stated = (struct pla_schema){};
         models->first_file = parser->input.name;
         models->labels_stated = labels_stated;
         models->traced = traced;
@@ -207,8 +207,9 @@ static void read_vector(struct parser *parser, struct pla_span line)
     models->starts[row] = from;
     models->starts[row + 1] = from + size;
     models->schema.width = models->schema.sparse ? models->schema.indexes.count : size;
-    models->weights = (struct pla_matrix){
-        row + 1, models->schema.width, true, models->values, models->columns, models->starts, NULL};
+    models->weights =
+        (struct pla_matrix){row + 1,         models->schema.width, true,   models->values,
+                            models->columns, models->starts,       nullptr};
     if (++parser->vectors_read < models->vectors)
         return;
     parser->vectors_read = 0;

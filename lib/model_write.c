@@ -29,7 +29,7 @@ void pla_put_model_comments(struct pla_text *text, const struct pla_schema *sche
         pla_put_number(text, schema->bias);
         pla_put_char(text, '\n');
     }
-    pla_put_columns(text, &schema->names, NULL, NULL, false);
+    pla_put_columns(text, &schema->names, nullptr, nullptr, false);
     if (schema->history)
         pla_put_format(text, "# filters: %s\n", *schema->history ? schema->history : "none");
     if (schema->log_odds)
@@ -53,7 +53,7 @@ static bool put_column(struct pla_text *lines, const struct pla_schema *schema,
             continue;
         char *const out = pla_text_room(&lines[v], PLA_PAIR_LONGEST + PLA_NUMBER_ROOM);
         lines[v].size +=
-            (size_t)(pla_print_numbers(out, &weight, schema->sparse ? &index : NULL, 1) - out);
+            (size_t)(pla_print_numbers(out, &weight, schema->sparse ? &index : nullptr, 1) - out);
     }
     return true;
 }
@@ -91,7 +91,7 @@ void pla_write_model(const struct pla_schema *schema, const struct pla_weights *
 {
     uint32_t *order = pla_indexes_in_order(&schema->indexes);
     pla_put_model_comments(&pla_stdout.text, schema);
-    if (!pla_put_weights(&pla_stdout.text, schema, order, weights, NULL))
+    if (!pla_put_weights(&pla_stdout.text, schema, order, weights, nullptr))
         pla_die("overflow: a weight is too large for a double");
     free(order);
 }

@@ -43,7 +43,7 @@ void pla_names_free(struct pla_names *names)
     for (size_t k = 0; k < names->count; k++)
         free(names->items[k]);
     free(names->items);
-    *names = (struct pla_names){0};
+    *names = (struct pla_names){};
 }
 
 static int by_name(const void *left, const void *right)

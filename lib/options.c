@@ -17,8 +17,8 @@ enum { MOST_OPTIONS = 48, LONG_ONLY = 256, HELP_COLUMN = 26 };
 
 static bool wants_help, wants_version;
 static const struct pla_option standard_options[] = {
-    {'h', "help", NULL, PLA_FLAG, &wants_help, "show this help"},
-    {0, "version", NULL, PLA_FLAG, &wants_version, "show the version, CPU path and threads"},
+    {'h', "help", nullptr, PLA_FLAG, &wants_help, "show this help"},
+    {0, "version", nullptr, PLA_FLAG, &wants_version, "show the version, CPU path and threads"},
     {.help = "About the tool"},
 };
 
@@ -26,8 +26,8 @@ static const struct pla_option *options[MOST_OPTIONS];
 static bool given[MOST_OPTIONS];
 static size_t option_count, listed_count;
 
-static _Noreturn void refuse_value(const struct pla_option *option, const char *wanted,
-                                   const char *text)
+[[noreturn]] static void refuse_value(const struct pla_option *option, const char *wanted,
+                                      const char *text)
 {
     pla_usage_error("--%s takes %s, not \"%s\"", option->name, wanted, PLA_SHOW_STRING(text));
 }
@@ -140,18 +140,18 @@ static void add_options(const struct pla_option *table)
 
 static void read_arguments(int argc, char **argv)
 {
-    struct option longs[MOST_OPTIONS + 1] = {{0}};
+    struct option longs[MOST_OPTIONS + 1] = {};
     char letters[2 * MOST_OPTIONS + 2] = ":", *end = letters + 1;
     for (size_t i = 0; i < option_count; i++) {
         const struct pla_option *const option = options[i];
-        longs[i] = (struct option){option->name, option->argument != NULL, NULL,
+        longs[i] = (struct option){option->name, option->argument != nullptr, nullptr,
                                    option->letter ? option->letter : LONG_ONLY + (int)i};
         if (option->letter)
             *end++ = option->letter;
         if (option->letter && option->argument)
             *end++ = ':';
     }
-    for (int found; (found = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+    for (int found; (found = getopt_long(argc, argv, letters, longs, nullptr)) != -1;) {
         const bool faulty = found == ':' || found == '?';
         size_t i = 0;
         while (i < option_count && longs[i].val != (faulty ? optopt : found))

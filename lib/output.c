@@ -69,12 +69,10 @@ void pla_say(const char *format, ...)
     pthread_mutex_unlock(&lock);
 }
 
-void pla_grow_pipe(int fd)
+void pla_grow_pipe([[maybe_unused]] int fd)
 {
 #ifdef F_SETPIPE_SZ
     (void)fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
-#else
-    (void)fd;
 #endif
 }
 
@@ -125,7 +123,7 @@ static void abandon_outputs(const char *line)
 }
 
 /* Says the message, and ends standard output with the "!" line. */
-static _Noreturn void leave(int status, const char *message, const char *last_line)
+[[noreturn]] static void leave(int status, const char *message, const char *last_line)
 {
     char line[2 * PLA_MESSAGE_ROOM];
     pthread_mutex_lock(&lock);
@@ -160,14 +158,14 @@ void pla_die_at(const char *file, uint64_t line, const char *format, ...)
 }
 
 /* Dies of the signal, as the shell expects. */
-static _Noreturn void die_of_signal(int number)
+[[noreturn]] static void die_of_signal(int number)
 {
     number = number == SIGALRM ? stopping_signal : number;
     sigset_t all;
     sigfillset(&all);
     signal(number, SIG_DFL);
     raise(number);
-    pthread_sigmask(SIG_UNBLOCK, &all, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &all, nullptr);
     _exit(128 + number);
 }
 
@@ -232,7 +230,8 @@ static void send(struct pla_output *output, struct pla_span bytes)
         return;
     const char last = bytes.bytes[bytes.size - 1];
     /* A terminal would obey the control characters in a label or a name. */
-    char *const shown = output == &pla_stdout && stdout_is_terminal ? pla_string_of(bytes) : NULL;
+    char *const shown =
+        output == &pla_stdout && stdout_is_terminal ? pla_string_of(bytes) : nullptr;
     if (shown) {
         pla_hide_controls(shown, bytes.size, "\t\n");
         bytes.bytes = shown;

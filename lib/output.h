@@ -5,9 +5,9 @@
 #include "text.h"
 
 struct pla_output {
-    const char *name;       /* NULL if its option was not given; "-" is standard output */
+    const char *name;       /* null if its option was not given; "-" is standard output */
     const char *kind;       /* what it holds, such as "a trace" */
-    const char *signatures; /* its first lines hold one of "a|b"; or if NULL, it is one line */
+    const char *signatures; /* its first lines hold one of "a|b"; or if null, it is one line */
     struct pla_text text;   /* not yet written */
     int fd;
     char *path, *draft; /* a regular file is written as a draft, which success renames */
@@ -25,7 +25,7 @@ enum pla_product { PLA_WRITES_REPORT, PLA_WRITES_MODEL, PLA_WRITES_ROWS };
 void pla_begin(const char *tool, const enum pla_product *writes);
 /* From now on the tool's exit closes this output, and keeps or removes its draft. */
 void pla_watch_output(struct pla_output *output);
-_Noreturn void pla_die_of_writing(const struct pla_output *output, int error);
+[[noreturn]] void pla_die_of_writing(const struct pla_output *output, int error);
 void pla_write(struct pla_output *output, struct pla_span bytes);
 void pla_flush(struct pla_output *output);
 /* Flushes once there is enough to be worth a system call. */
@@ -38,6 +38,6 @@ bool pla_write_fd(int fd, struct pla_span bytes);
 void pla_grow_pipe(int fd);
 
 /* Writes and closes every output, and exits. Success means that all of them were written. */
-_Noreturn void pla_exit(int status);
+[[noreturn]] void pla_exit(int status);
 
 #endif

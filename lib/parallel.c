@@ -18,7 +18,7 @@ struct loop {
 
 static atomic_size_t chosen_threads;
 /* True while this thread is one of several in a loop. An inner loop then gets no more threads. */
-static _Thread_local bool shares_a_loop;
+static thread_local bool shares_a_loop;
 
 /* Adds the numbers in one of a cgroup's files to `count` others, up to two. Returns how many. */
 static size_t read_limits(const char *root, const char *group, const char *name, long numbers[2],
@@ -48,7 +48,7 @@ size_t pla_cpu_quota(const char *groups, const char *root)
         if (!group || !(is_2 || strstr(line, ":cpu,") || strstr(line, "cpu:")))
             continue;
         for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
-            long limits[2] = {0};
+            long limits[2] = {};
             *end = '\0';
             if (is_2)
                 read_limits(root, group, "cpu.max", limits, 0);
@@ -117,7 +117,7 @@ static void *take_jobs(void *shared)
         }
     }
     shares_a_loop = shared_before;
-    return NULL;
+    return nullptr;
 }
 
 void pla_parallel(size_t count, pla_job *work, pla_job *deliver, void *context)
@@ -140,5 +140,5 @@ void pla_parallel(size_t count, pla_job *work, pla_job *deliver, void *context)
     pthread_attr_destroy(&attributes);
     take_jobs(&loop);
     while (started)
-        pthread_join(helpers[--started], NULL);
+        pthread_join(helpers[--started], nullptr);
 }

@@ -4,7 +4,7 @@
 #include "number.h"
 
 /* Beyond the digits that the longest line can hold, so that clamping never changes a value. */
-enum { EXPONENT_CLAMP = 1000000000 };
+enum { EXPONENT_CLAMP = 1'000'000'000 };
 
 struct scan {
     const char *at, *end;
@@ -17,7 +17,7 @@ static inline int64_t scan_digits(struct scan *scan)
 {
     const char *const first = scan->at;
     for (; scan->at < scan->end && pla_is_digit(*scan->at); scan->at++) {
-        if (scan->digits < UINT64_C(1000000000000000000))
+        if (scan->digits < UINT64_C(1'000'000'000'000'000'000))
             scan->digits = scan->digits * 10 + (uint64_t)(*scan->at - '0');
         else
             scan->dropped++;
@@ -56,7 +56,7 @@ static double parse_hard_case(struct pla_span span, char mark)
     char *point = strchr(copy, mark);
     if (point)
         *point = '.';
-    const double value = strtod(copy, NULL);
+    const double value = strtod(copy, nullptr);
     free(copy);
     return value;
 }

@@ -5,7 +5,7 @@
 #include "random.h"
 #include "weights.h"
 
-#define PLA_UNLIMITED UINT64_MAX
+constexpr uint64_t PLA_UNLIMITED = UINT64_MAX;
 enum { PLA_MOST_CLASSES = 4096, PLA_USUAL_EPOCHS = 1000 };
 
 /* Two classes share one weight vector; more have one each. */
@@ -52,7 +52,7 @@ struct pla_examples {
     const struct pla_matrix *rows;
     const uint32_t *subset;
     size_t count;
-    const double *weights; /* by row, a factor for its steps; NULL means 1 */
+    const double *weights; /* by row, a factor for its steps; null means 1 */
 };
 
 struct pla_mistake {
@@ -88,13 +88,13 @@ struct pla_trainer {
     enum pla_state state;
     uint64_t epoch, updates, visits, streak;
     struct pla_mistake mistake; /* the latest, or the row that overflowed */
-    const uint32_t *order;      /* the rows of this epoch; NULL means 0, 1, 2 ... */
+    const uint32_t *order;      /* the rows of this epoch; null means 0, 1, 2 ... */
 
     /* The plain search, unless an accelerator stands in for it. It must find the same mistakes. */
     pla_mistake_finder *find_mistake;
     void *accelerator;
 
-    /* Each may be NULL. `on_update` may put back the weights, and then sets the step to 0. */
+    /* Each may be null. `on_update` may put back the weights, and then sets the step to 0. */
     void (*on_update)(struct pla_trainer *trainer);
     void (*on_epoch)(const struct pla_trainer *trainer, uint64_t mistakes);
     void *observer;

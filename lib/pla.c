@@ -44,7 +44,7 @@ static enum pla_result train(const struct pla_matrix *rows, const struct pla_par
 enum pla_result pla_train(const struct pla_data *data, const int *y,
                           const struct pla_settings *settings, double *weights)
 {
-    const struct pla_settings chosen = settings ? *settings : (struct pla_settings){0};
+    const struct pla_settings chosen = settings ? *settings : (struct pla_settings){};
     if (!is_valid(data, weights, y) || !isfinite(chosen.rate) || chosen.rate < 0)
         return PLA_BAD_ARGUMENT;
     struct pla_parameters parameters = {PLA_TEXTBOOK};

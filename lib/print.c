@@ -3,11 +3,11 @@
 
 #include "number.h"
 
-#define ZERO_DIGITS UINT64_C(0x3030303030303030)
-#define TEN_TO_THE_8 UINT64_C(100000000)
-#define TEN_TO_THE_16 (TEN_TO_THE_8 * TEN_TO_THE_8)
+constexpr uint64_t ZERO_DIGITS = 0x3030303030303030;
+constexpr uint64_t TEN_TO_THE_8 = 100'000'000;
+constexpr uint64_t TEN_TO_THE_16 = TEN_TO_THE_8 * TEN_TO_THE_8;
 
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE [[gnu::always_inline]] static inline
 
 enum { LAST_EXACT_POWER = 55, BATCH = 32 };
 
@@ -206,12 +206,14 @@ static char *print_batch(char *out, const double *values, const uint32_t *indexe
 char *pla_print_numbers(char *out, const double *values, const uint32_t *indexes, size_t count)
 {
     for (size_t k = 0; k < count; k += BATCH)
-        out = print_batch(out, values + k, indexes ? indexes + k : NULL, PLA_MIN(count - k, BATCH));
+        out = print_batch(out, values + k, indexes ? indexes + k : nullptr,
+                          PLA_MIN(count - k, BATCH));
     return out;
 }
 
 void pla_put_number(struct pla_text *text, double value)
 {
-    const char *const end = print_batch(pla_text_room(text, PLA_NUMBER_ROOM), &value, NULL, 1) - 1;
+    const char *const end =
+        print_batch(pla_text_room(text, PLA_NUMBER_ROOM), &value, nullptr, 1) - 1;
     text->size = (size_t)(end - text->bytes);
 }

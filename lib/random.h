@@ -7,7 +7,7 @@
 
 #include "number.h"
 
-#define PLA_PI 3.14159265358979323846
+constexpr double PLA_PI = 3.14159265358979323846;
 
 struct pla_random {
     uint64_t state;

@@ -28,7 +28,7 @@ static void take_names(struct pla_reader *reader, const struct pla_names *header
     if (history && reader->selection.zero_based && schema->sparse)
         PLA_DIE_HERE(reader, "these rows have been through a filter, so their indexes begin at 1; "
                              "leave out --zero-based");
-    struct pla_names names = {0};
+    struct pla_names names = {};
     for (size_t k = 0; k < header->count; k++)
         if (schema->sparse || columns->roles[k] == PLA_FEATURE)
             pla_names_add(&names, pla_span_of(header->items[k]));
@@ -66,8 +66,8 @@ static void take_names_line(struct pla_reader *reader, const struct pla_block *b
                             const struct pla_record *record)
 {
     struct pla_span list;
-    struct pla_names names = {0};
-    char *history = NULL;
+    struct pla_names names = {};
+    char *history = nullptr;
     pla_comment_value(pla_record_text(&block->cells, record), "columns", &list);
     reader->line = reader->lines + record->line + 1;
     if (pla_parse_columns(list, &names, &history) && names.count == reader->columns.count)
@@ -181,7 +181,7 @@ static bool read_block(struct pla_reader *reader, struct pla_block *block, size_
         if (!is_split)
             PLA_KERNEL(pla_split)(&block->cells, (struct pla_span){text, size}, dialect->syntax);
         block->has_turn = false;
-        block->next_miss = NULL;
+        block->next_miss = nullptr;
         block->next_record = 0;
         while (pass_on_rows(reader, block))
             continue;
@@ -194,9 +194,8 @@ static bool read_block(struct pla_reader *reader, struct pla_block *block, size_
     return true;
 }
 
-static void read_rest(void *context, size_t job, size_t worker)
+static void read_rest(void *context, size_t, size_t worker)
 {
-    (void)job;
     struct pla_reader *const reader = context;
     struct pla_block block = {.worker = worker};
     while (read_block(reader, &block, reader->block_size))
@@ -269,7 +268,7 @@ static void begin_file(struct pla_reader *reader)
  */
 static void read_file(struct pla_reader *reader, size_t first_size)
 {
-    struct pla_block block = {0};
+    struct pla_block block = {};
     reader->turn.job = reader->blocks = 0;
     begin_file(reader);
     bool more = read_block(reader, &block, first_size);
@@ -278,7 +277,7 @@ static void read_file(struct pla_reader *reader, size_t first_size)
     pla_block_free(&block);
     reader->input.chunk = reader->block_size;
     if (more)
-        pla_parallel(pla_threads(), read_rest, NULL, reader);
+        pla_parallel(pla_threads(), read_rest, nullptr, reader);
     pla_check_marks(reader);
 }
 

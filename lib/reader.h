@@ -33,7 +33,7 @@ static inline void pla_limit_output(struct pla_reader *reader, struct pla_block 
     }
 }
 
-/* The cell of a row's label. Its bytes are NULL if there is none. */
+/* The cell of a row's label. Its bytes are null if there is none. */
 static inline struct pla_span pla_label_cell(const struct pla_reader *reader,
                                              const struct pla_block *block, size_t i)
 {
@@ -41,7 +41,7 @@ static inline struct pla_span pla_label_cell(const struct pla_reader *reader,
     const bool is_absent = reader->schema.sparse
                                ? block->cells.text[block->cells.ends[first]] == ':'
                                : column == PLA_NONE;
-    return is_absent ? (struct pla_span){0} : pla_cell(&block->cells, first + column);
+    return is_absent ? (struct pla_span){} : pla_cell(&block->cells, first + column);
 }
 
 #endif

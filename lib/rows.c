@@ -18,7 +18,7 @@ void pla_convert_cells(struct pla_block *block, bool needs_values)
     PLA_RESERVE(block->numbers, block->numbers_room, room);
     PLA_RESERVE(block->misses, block->misses_room, room);
     const size_t missed = PLA_KERNEL(pla_convert)(
-        &block->cells, block->mark, needs_values ? block->numbers : NULL, block->misses);
+        &block->cells, block->mark, needs_values ? block->numbers : nullptr, block->misses);
     block->misses[missed] = UINT32_MAX;
     block->next_miss = block->misses;
 }
@@ -283,7 +283,7 @@ void pla_convert_rows(struct pla_reader *reader, struct pla_block *block)
                                         block->values,
                                         block->indexes,
                                         block->starts,
-                                        NULL};
+                                        nullptr};
     for (size_t i = 0; i < block->matrix.count; i++)
         (void)(sparse ? convert_sparse(reader, block, &block->rows[i])
                       : convert_dense(reader, block, &block->rows[i]));

@@ -118,7 +118,7 @@ size_t pla_width_if_row(struct pla_reader *reader, const struct pla_sample *samp
         (!is_blanks || reader->needs_labels ||
          !pla_parse_number(pla_line_at(sample, r), '.', &value) || fabs(value) == 1 || value == 0))
         return 0;
-    struct pla_names names = {0};
+    struct pla_names names = {};
     if (stated->count == width)
         pla_names_copy(&names, stated);
     else if (r && pla_filled_at(sample, r - 1) <= width &&

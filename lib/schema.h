@@ -10,7 +10,7 @@ struct pla_schema {
     bool biased;             /* the first column always holds the bias */
     double bias;
     struct pla_names names; /* of the features; none if unknown */
-    char *history;          /* the filters that changed the values, as "a | b"; NULL if unknown */
+    char *history;          /* the filters that changed the values, as "a | b"; null if unknown */
     bool last_wins;         /* a score of 0 is positive, and a tie goes to the last class */
     bool states_zero;       /* a trace says how a score of 0 counted, if not as a mistake */
     bool log_odds;          /* the scores are those, so they give probabilities */

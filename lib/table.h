@@ -16,7 +16,7 @@ enum { PLA_COMMA_SHIFT = 4 };
 struct pla_dialect {
     struct pla_syntax syntax;
     struct pla_names header; /* a name for each column, or none */
-    char *history;           /* that came with those names, or NULL */
+    char *history;           /* that came with those names, or null */
     struct pla_names titles; /* the lines above the first row, header included */
     uint8_t *declared;       /* by ARFF, for each column: a number, a word, or numberlike dates */
     size_t declared_room;
@@ -61,7 +61,7 @@ struct pla_reader;
 typedef void pla_reader_hook(struct pla_reader *reader);
 typedef void pla_block_hook(struct pla_reader *reader, struct pla_block *block);
 
-/* A tool sets the fields down to `context`. Any hook may be NULL. */
+/* A tool sets the fields down to `context`. Any hook may be null. */
 struct pla_reader {
     struct pla_operands files; /* none means standard input */
     struct pla_selection selection;

@@ -6,7 +6,7 @@
 
 bool pla_holds(struct pla_span span, char c)
 {
-    return memchr(span.bytes, c, span.size) != NULL;
+    return memchr(span.bytes, c, span.size) != nullptr;
 }
 
 size_t pla_count_of(struct pla_span span, char c)
@@ -58,7 +58,7 @@ void pla_put_format(struct pla_text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+    const size_t size = (size_t)vsnprintf(nullptr, 0, format, arguments);
     va_end(arguments);
     va_start(arguments, format);
     vsnprintf(pla_text_room(text, size), size + 1, format, arguments);

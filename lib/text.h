@@ -90,7 +90,7 @@ const char *pla_text_string(struct pla_text *text);
 /* Users' text made fit for a message: control bytes escaped, and cut short if long. */
 enum { PLA_SHOWN_ROOM = 200, PLA_MESSAGE_ROOM = 1024 };
 const char *pla_show(char shown[PLA_SHOWN_ROOM], struct pla_span span);
-#define PLA_SHOW(span) pla_show((char[PLA_SHOWN_ROOM]){0}, span)
+#define PLA_SHOW(span) pla_show((char[PLA_SHOWN_ROOM]){}, span)
 #define PLA_SHOW_STRING(string) PLA_SHOW(pla_span_of(string))
 
 /* Replaces each control character that is not among those `kept` with question marks. */

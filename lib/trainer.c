@@ -21,7 +21,7 @@ void pla_trainer_open(struct pla_trainer *trainer, const struct pla_parameters *
         .state = parameters->updates ? PLA_RUNNING : PLA_OUT_OF_UPDATES,
         .find_mistake = pla_find_mistake,
         .scores = calloc(pla_padded(vectors), sizeof *trainer->scores),
-        .shuffled = shuffles ? calloc(examples.count + 1, sizeof *trainer->shuffled) : NULL,
+        .shuffled = shuffles ? calloc(examples.count + 1, sizeof *trainer->shuffled) : nullptr,
         .random = pla_random_stream(parameters->seed, PLA_FOR_ORDER, 0)};
     if (!trainer->scores || (shuffles && !trainer->shuffled))
         trainer->state = PLA_OUT_OF_MEMORY;

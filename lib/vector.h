@@ -19,7 +19,7 @@
 
 #include "number.h"
 
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE [[gnu::always_inline]] static inline
 #define UNROLLED _Pragma("GCC unroll 16")
 
 #if defined PLA_SET_avx512
@@ -43,7 +43,7 @@ typedef signed char signed_bytes __attribute__((vector_size(8 * LANES)));
 typedef unsigned char bytes __attribute__((vector_size(8 * LANES)));
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (uint8_t)(value))
-#define SIGN_BIT (UINT64_C(1) << 63)
+constexpr uint64_t SIGN_BIT = UINT64_C(1) << 63;
 
 static const double small_powers[16] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                         1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};

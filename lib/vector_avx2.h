@@ -24,7 +24,7 @@ INLINE void list_bits(uint32_t *out, uint32_t base, uint64_t bits)
             list_four_bits(out + 4, base, bits);
         return;
     }
-    words bases = (words)((counts){0} + base);
+    words bases = (words)((counts){} + base);
     UNROLLED
     for (unsigned i = 0; i < 64; i += 8) {
         const unsigned some = bits >> i & 0xff;

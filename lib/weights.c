@@ -3,12 +3,12 @@
 #include "allocate.h"
 #include "messages.h"
 
-/* Returns an aligned copy with zeros after it, and frees the original; or else NULL. */
+/* Returns an aligned copy with zeros after it, and frees the original; or else null. */
 static void *enlarged(void *items, size_t size, size_t new_size)
 {
     char *const larger = aligned_alloc(PLA_ALIGNMENT, new_size);
     if (!larger)
-        return NULL;
+        return nullptr;
     if (size)
         memcpy(larger, items, size);
     memset(larger + size, 0, new_size - size);
@@ -59,11 +59,11 @@ void pla_weights_free(struct pla_weights *weights)
     free(weights->values);
 }
 
-/* Returns NULL if the column stores no weight for the vector. */
+/* Returns null if the column stores no weight for the vector. */
 static double *find(const struct pla_weight_column *column, size_t vector)
 {
     if (!column->vectors)
-        return column->size ? column->values + vector : NULL;
+        return column->size ? column->values + vector : nullptr;
     for (size_t low = 0, high = column->size; low < high;) {
         const size_t middle = (low + high) / 2;
         if (column->vectors[middle] == vector)
@@ -73,7 +73,7 @@ static double *find(const struct pla_weight_column *column, size_t vector)
         else
             high = middle;
     }
-    return NULL;
+    return nullptr;
 }
 
 double pla_weight_of(const struct pla_weights *weights, size_t vector, size_t column)
@@ -89,7 +89,7 @@ static void grow(struct pla_weight_column *column, size_t vectors)
     const struct pla_weight_column old = *column;
     const size_t room = PLA_MAX(2 * (size_t)old.size, 2);
     if (room > vectors / 4) {
-        *column = (struct pla_weight_column){pla_allocate(vectors, sizeof *old.values), NULL,
+        *column = (struct pla_weight_column){pla_allocate(vectors, sizeof *old.values), nullptr,
                                              (uint32_t)vectors};
     } else {
         column->values = pla_allocate(room, sizeof *old.values + sizeof *old.vectors);

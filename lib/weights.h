@@ -7,7 +7,7 @@
 /* The weights that are stored for one column. Any others are 0. */
 struct pla_weight_column {
     double *values;
-    uint32_t *vectors; /* that each belongs to, rising; NULL if all are stored, or none */
+    uint32_t *vectors; /* that each belongs to, rising; null if all are stored, or none */
     uint32_t size;
 };
 
@@ -68,7 +68,7 @@ static inline struct pla_weight_column pla_weights_in(const struct pla_weights *
 {
     if (weights->sparse)
         return weights->columns[column];
-    return (struct pla_weight_column){pla_weight(weights, 0, column), NULL,
+    return (struct pla_weight_column){pla_weight(weights, 0, column), nullptr,
                                       (uint32_t)weights->vectors};
 }
 

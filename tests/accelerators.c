@@ -13,7 +13,7 @@ enum { ROWS = 6000, WIDTH = 24 };
 
 static double values[ROWS * WIDTH];
 static uint16_t classes[ROWS];
-static const struct pla_matrix rows = {ROWS, WIDTH, false, values, NULL, NULL, classes};
+static const struct pla_matrix rows = {ROWS, WIDTH, false, values, nullptr, nullptr, classes};
 
 /* A row's class is the greatest of its first few values, but for some noise. */
 static void make_rows(size_t class_count, double noise)
@@ -52,7 +52,7 @@ static double train_both_ways(struct pla_accelerator *accelerator, size_t class_
     struct pla_matrix some = pla_slice(&rows, 0, count);
     parameters.epochs = epochs;
     pla_trainer_open(&plain, &parameters, class_count,
-                     (struct pla_examples){&some, NULL, count, NULL});
+                     (struct pla_examples){&some, nullptr, count, nullptr});
     pla_trainer_open(&quick, &parameters, class_count, plain.examples);
     pla_accelerate(accelerator, &quick);
     pla_train_epochs(&plain);
@@ -80,8 +80,8 @@ static double pocket_share(const struct pla_matrix *some, size_t class_count)
     struct pla_pocket pocket;
     parameters.updates = 4000;
     pla_trainer_open(&trainer, &parameters, class_count,
-                     (struct pla_examples){some, NULL, ROWS, NULL});
-    pla_pocket_open(&pocket, &trainer, PLA_ACCEPT_ANY, NULL, false);
+                     (struct pla_examples){some, nullptr, ROWS, nullptr});
+    pla_pocket_open(&pocket, &trainer, PLA_ACCEPT_ANY, nullptr, false);
     trainer.observer = &pocket;
     trainer.on_update = consider;
     pla_train_epochs(&trainer);

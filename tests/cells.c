@@ -18,7 +18,7 @@ static void put_header(struct pla_reader *reader)
 
 static void put_rows(struct pla_reader *reader, struct pla_block *block)
 {
-    struct pla_text content = {0};
+    struct pla_text content = {};
     for (size_t i = 0; i < block->matrix.count; i++) {
         for (size_t k = 0; k < reader->columns.count; k++, content.size = 0) {
             pla_put_unquoted(&content, pla_cell(&block->cells, block->rows[i].first + k));

@@ -18,7 +18,7 @@ int main(int argc, char **argv)
 {
     if (argc != 2)
         return 2;
-    struct pla_random random = {strtoull(argv[1], NULL, 10)};
+    struct pla_random random = {strtoull(argv[1], nullptr, 10)};
     char chunk[512];
     const uint64_t longest = UINT64_C(1) << pla_random_below(&random, 10);
     for (ssize_t got; (got = read(STDIN_FILENO, chunk, 1 + pla_random_below(&random, longest)));) {

@@ -27,7 +27,7 @@ void __wrap_free(void *items);
 
 static void *live[1 << 16];
 static size_t live_count;
-static _Thread_local bool started; /* libFuzzer has threads of its own */
+static thread_local bool started; /* libFuzzer has threads of its own */
 static jmp_buf failed;
 static char message[2 * PLA_MESSAGE_ROOM];
 struct pla_output pla_stdout;
@@ -87,7 +87,7 @@ void pla_die_at(const char *file, uint64_t line, const char *format, ...)
 {
     char cause[PLA_MESSAGE_ROOM];
     PLA_FORMAT_INTO(cause, format);
-    pla_die("%d:%llu: %s", file != NULL, (unsigned long long)line, cause);
+    pla_die("%d:%llu: %s", file != nullptr, (unsigned long long)line, cause);
 }
 
 void pla_pass_on_failure(const char *line)
@@ -105,19 +105,16 @@ bool pla_write_fd(int fd, struct pla_span bytes)
     return write(fd, bytes.bytes, bytes.size) == (ssize_t)bytes.size;
 }
 
-void pla_progress(const char *format, ...)
+void pla_progress(const char *, ...)
 {
-    (void)format;
 }
 
-void pla_grow_pipe(int fd)
+void pla_grow_pipe(int)
 {
-    (void)fd;
 }
 
-void pla_declare_input(const char *path)
+void pla_declare_input(const char *)
 {
-    (void)path;
 }
 
 static void set_stdin(struct pla_span text)
@@ -129,9 +126,8 @@ static void set_stdin(struct pla_span text)
 
 static size_t chunk;
 
-static void open_in_chunks(struct pla_input *input, const char *path, size_t file)
+static void open_in_chunks(struct pla_input *input, const char *path, size_t)
 {
-    (void)file;
     pla_input_open(input, path);
     input->chunk = chunk;
 }
@@ -165,19 +161,19 @@ static bool filter(struct pla_span text, unsigned mode, unsigned choices, size_t
 {
     static struct pla_reader reader;
     reader = (struct pla_reader){
-        .selection = {.label = choices & 16 ? "1" : NULL,
-                      .id = choices & 8 ? "2" : NULL,
+        .selection = {.label = choices & 16 ? "1" : nullptr,
+                      .id = choices & 8 ? "2" : nullptr,
                       .header = (enum pla_header_choice)PLA_MIN(3 - choices % 4, PLA_HEADER_DETECT),
                       .zero_based = mode & 4},
         .needs_labels = mode & 2,
         .block_size = chunk = bytes_at_once,
         .open = open_in_chunks,
         .named = put_names,
-        .convert = mode & 1 ? put_cells : NULL,
-        .work = mode & 1 ? NULL : put_rows};
+        .convert = mode & 1 ? put_cells : nullptr,
+        .work = mode & 1 ? nullptr : put_rows};
     if (choices & 32)
         pla_names_add(&reader.selection.excluded, pla_span_of(choices & 64 ? "a" : "2-3"));
-    pla_stdout.text = (struct pla_text){0};
+    pla_stdout.text = (struct pla_text){};
     set_stdin(text);
     if (setjmp(failed)) {
         pla_put_string(&pla_stdout.text, message);
@@ -203,7 +199,7 @@ static void try_rows(struct pla_span text, unsigned mode, unsigned choices)
      */
     if (read && !(mode & 1))
         REQUIRE(filter(rows, 0, 0, 4096) ? pla_same(rows, pla_text_span(&pla_stdout.text))
-                                         : strstr(message, ":1: this is ") != NULL);
+                                         : strstr(message, ":1: this is ") != nullptr);
 }
 
 /* A model, and after a form feed the rows for it. */
@@ -216,12 +212,12 @@ static void try_model(struct pla_span text, unsigned mode)
     models = (struct pla_models){.scaling = mode % 8 == 7, .self_stating = mode & 8};
     data =
         (struct pla_dataset){.reader.selection.header = PLA_HEADER_DETECT, .model = &models.schema};
-    pla_stdout.text = (struct pla_text){0};
+    pla_stdout.text = (struct pla_text){};
     set_stdin((struct pla_span){text.bytes, size});
     if (setjmp(failed))
         return;
     pla_read_models(&models, "-");
-    struct pla_weights weights = pla_models_weights(&models, NULL, 1, &models.schema);
+    struct pla_weights weights = pla_models_weights(&models, nullptr, 1, &models.schema);
     pla_weights_free(&weights);
     if (!feed)
         return;
@@ -244,7 +240,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         try_rows(text, data[0], data[1]);
     else
         try_model(text, data[0]);
-    *workspace = (struct pla_workspace){0};
+    *workspace = (struct pla_workspace){};
     while (live_count)
         __real_free(live[--live_count]);
     return 0;

@@ -1,6 +1,6 @@
 #!/bin/sh
 # usage: fuzz.sh SECONDS [SEED]
-# Fuzzes the readers under ASan and UBSan. It needs clang and its libFuzzer, and works on a copy of
+# Fuzzes the readers under ASan and UBSan. It needs Clang 22 and its libFuzzer, and works on a copy of
 # the source in .build/fuzz, where it also leaves any input that fails.
 set -eu
 cd "$(dirname "$0")/.."
@@ -12,9 +12,9 @@ tests=$PWD/tests
 cd .build/fuzz
 
 checks='-O1 -g -fno-sanitize-recover=all -fsanitize=address,undefined'
-make -s -j2 CC=clang CFLAGS="$checks,fuzzer-no-link" lib/libpla.a .build/parts.a
+make -s -j2 CC=clang-22 CFLAGS="$checks,fuzzer-no-link" lib/libpla.a .build/parts.a
 # shellcheck disable=SC2086
-clang -std=c11 -D_GNU_SOURCE -Ilib -Ibin $checks,fuzzer -Wl,--wrap=free -o fuzz "$tests/fuzz.c" \
+clang-22 -std=c23 -D_GNU_SOURCE -Ilib -Ibin $checks,fuzzer -Wl,--wrap=free -o fuzz "$tests/fuzz.c" \
     .build/parts.a lib/libpla.a -lm
 
 for seed in $(seq 40); do

@@ -19,7 +19,7 @@ check_installation() {
     [[ $(command -v platrain) == "$prefix/bin/platrain" ]]
     and_rows | plaaug | platrain >w
     and_rows | plaaug | plaerr w | is 0
-    cc -I"$prefix/include" and.c -L"$prefix/lib" -lpla -lm -pthread
+    cc -std=c99 -pedantic-errors -I"$prefix/include" and.c -L"$prefix/lib" -lpla -lm -pthread
     ./a.out | is 'weights -4 3 2 / classes 0 0 0 1'
     cc -shared -fPIC -o and.so -I"$prefix/include" and.c -L"$prefix/lib" -lpla -lm -pthread
     command -v mandb >/dev/null || return 0

@@ -69,7 +69,7 @@ static void check_batch(void)
         misses[PLA_KERNEL(pla_convert)(&cells, '.', values, misses)] = UINT32_MAX;
         const uint32_t *miss = misses;
         for (size_t k = 0; k < cells.count; miss += *miss == k++)
-            check_cell(pla_cell(&cells, k), *miss == k ? NULL : &values[k]);
+            check_cell(pla_cell(&cells, k), *miss == k ? nullptr : &values[k]);
     }
     checked += batch_count;
     batch_size = batch_count = 0;
@@ -142,14 +142,14 @@ static int significant_digits(const char *text)
 static void check_printed(double value)
 {
     char text[PLA_NUMBER_ROOM], other[LONGEST];
-    pla_print_numbers(text, &value, NULL, 1)[-1] = '\0';
-    expect(same_bits(strtod(text, NULL), value), "does not read back", text);
+    pla_print_numbers(text, &value, nullptr, 1)[-1] = '\0';
+    expect(same_bits(strtod(text, nullptr), value), "does not read back", text);
     expect(strlen(text) <= PLA_NUMBER_LONGEST, "too wide", text);
     const int digits = significant_digits(text);
     snprintf(other, sizeof other, "%.*g", digits - 1, value);
-    expect(digits < 2 || strtod(other, NULL) != value, "not the shortest", text);
+    expect(digits < 2 || strtod(other, nullptr) != value, "not the shortest", text);
     snprintf(other, sizeof other, "%.*g", digits, value);
-    expect(strtod(other, NULL) != value || strtold(other, NULL) == strtold(text, NULL),
+    expect(strtod(other, nullptr) != value || strtold(other, nullptr) == strtold(text, nullptr),
            "not the nearest", text);
     checked++;
 }
@@ -169,7 +169,7 @@ static void check_printer(size_t count)
     while (checked < count) {
         char text[64];
         snprintf(text, sizeof text, "%.*g", 1 + (int)below(17), random_double() / 2);
-        check_printed(below(2) ? strtod(text, NULL) : random_double());
+        check_printed(below(2) ? strtod(text, nullptr) : random_double());
     }
 }
 
@@ -177,7 +177,7 @@ int main(int argc, char **argv)
 {
     if (argc != 3)
         return 2;
-    (strcmp(argv[1], "parse") == 0 ? check_parser : check_printer)(strtoul(argv[2], NULL, 10));
+    (strcmp(argv[1], "parse") == 0 ? check_parser : check_printer)(strtoul(argv[2], nullptr, 10));
     printf("%zu checked, %zu wrong\n", checked, failures);
     return failures != 0;
 }

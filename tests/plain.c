@@ -30,14 +30,15 @@ int main(void)
     static char line[MOST_CELLS * 16 + PLA_PADDING];
     const enum pla_cpu best = pla_cpu;
     struct pla_random random = {1};
-    struct pla_text copy = {0};
+    struct pla_text copy = {};
     regex_t plain;
     size_t passed = 0;
     if (regcomp(&plain, "^" NUMBER "(," NUMBER ")*$", REG_EXTENDED | REG_NOSUB))
         return 1;
     for (int trial = 0; trial < TRIALS; trial++) {
         const struct pla_span text = {line, make_line(line, &random)};
-        const size_t wanted = regexec(&plain, line, 0, NULL, 0) ? 0 : 1 + pla_count_of(text, ',');
+        const size_t wanted =
+            regexec(&plain, line, 0, nullptr, 0) ? 0 : 1 + pla_count_of(text, ',');
         passed += wanted > 0;
         line[text.size] = '\n';
         pla_cpu = (enum pla_cpu)pla_random_below(&random, best + 1);

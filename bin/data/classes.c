@@ -27,7 +27,7 @@ static const char *find_lookalike(const struct pla_names *labels, const char *la
         if ((size > 1 ? strncasecmp : strncmp)(label, labels->items[c], size) == 0 &&
             size_before_stops(labels->items[c]) == size)
             return labels->items[c];
-    return NULL;
+    return nullptr;
 }
 
 static bool may_add(const struct pla_classifier *classifier, const struct pla_reader *reader,
@@ -37,7 +37,7 @@ static bool may_add(const struct pla_classifier *classifier, const struct pla_re
     const char *const shown = PLA_SHOW_STRING(label), *lookalike;
     const size_t column = reader->columns.label + 1;
     if (strcmp(label, "?") == 0)
-        return pla_refuse_cell(block, row, row->first + column - 1, column, NULL);
+        return pla_refuse_cell(block, row, row->first + column - 1, column, nullptr);
     if (classifier->owner)
         return pla_refuse(block, row, "column %zu: the label \"%s\" is not one of %s (%s)%s%s",
                           column, shown, classifier->owner, PLA_SHOW_NAMES(labels),
@@ -82,7 +82,7 @@ static size_t find_class(struct pla_classifier *classifier, struct pla_reader *r
     struct pla_names *const labels = &reader->schema.labels;
     if (!pla_check_label(reader, block, i))
         return PLA_NONE;
-    struct pla_text content = {0}, spelled = {0};
+    struct pla_text content = {}, spelled = {};
     const char *const label = pla_label_of(
         &spelled, pla_label_content(&content, reader, pla_label_cell(reader, block, i)));
     size_t class = pla_names_find(labels, label, 0);
@@ -119,7 +119,7 @@ void pla_classify(struct pla_classifier *classifier, struct pla_reader *reader,
                 return;
             number = pla_add_word(&memo->spellings, spelling);
             PLA_RESERVE(memo->meanings, memo->meanings_room, number + 1);
-            memo->meanings[number] = (uint16_t) class;
+            memo->meanings[number] = (uint16_t)class;
         }
         memo->classes[i] = memo->meanings[number];
     }

@@ -15,7 +15,7 @@ struct pla_classifier {
     uint64_t first_lines[2];
     /* Labels repeat, so each thread remembers what a spelling means. */
     struct pla_memo {
-        _Alignas(128) struct pla_dictionary spellings;
+        alignas(128) struct pla_dictionary spellings;
         uint16_t *meanings, *classes;
         size_t meanings_room, classes_room;
     } memos[PLA_MOST_THREADS];

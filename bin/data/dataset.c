@@ -60,7 +60,7 @@ void pla_watch_bias(struct pla_schema *schema, const struct pla_matrix *rows, ui
 /* A row with no id gets an empty one. */
 static void keep_ids(const struct pla_dataset *data, const struct pla_block *block)
 {
-    struct pla_text id = {0};
+    struct pla_text id = {};
     for (size_t i = 0; i < block->matrix.count; i++, id.size = 0) {
         if (!pla_put_id(&id, &data->reader, block, i))
             continue;
@@ -87,7 +87,7 @@ static void hold_rows(struct pla_dataset *data, const struct pla_matrix *rows)
         non_zeros += store->values[k] != 0;
     if (5 * non_zeros < VALUES_JUDGED) {
         struct pla_store dense = *store;
-        *store = (struct pla_store){0};
+        *store = (struct pla_store){};
         pla_store_non_zeros(store, &dense.rows);
         pla_store_free(&dense);
     }
@@ -126,7 +126,7 @@ static void check_first_and_last_rows(const struct pla_dataset *data)
     if (classifier->is_lenient || reader->schema.labels.count < 3 ||
         (reader->schema.history && strstr(reader->schema.history, "plaencode")))
         return;
-    uint64_t sizes[PLA_MOST_CLASSES] = {0};
+    uint64_t sizes[PLA_MOST_CLASSES] = {};
     for (size_t i = 0; i < data->rows.count; i++)
         sizes[data->rows.classes[i]]++;
     const struct pla_label_at ends[] = {

@@ -40,5 +40,5 @@ void pla_dictionary_free(struct pla_dictionary *dictionary)
     free(dictionary->bytes.bytes);
     free(dictionary->starts);
     free(dictionary->slots);
-    *dictionary = (struct pla_dictionary){0};
+    *dictionary = (struct pla_dictionary){};
 }

@@ -44,7 +44,7 @@ bool pla_check_label(const struct pla_reader *reader, struct pla_block *block, s
     /* "NA" may be a region, which only a learner has to settle. */
     if (kind == PLA_EMPTY || isinf(value) ||
         (kind == PLA_MISSING && !pla_among(pla_trim(cell), "? NA null")))
-        return pla_refuse_cell(block, row, row->first + column, column + 1, NULL);
+        return pla_refuse_cell(block, row, row->first + column, column + 1, nullptr);
     if (reader->schema.sparse && !pla_quote_of(cell) && pla_holds(cell, ',') &&
         pla_is_digit(*cell.bytes) && (!is_number || value != floor(value)))
         return pla_refuse(block, row, "\"%s\" is a list of labels, and a row can have only one",

@@ -29,7 +29,7 @@ static void check_width(const struct pla_reader *reader, const struct pla_schema
                      features + 1, weights, likely_cause(model, features + 1, weights));
 }
 
-/* Either history is NULL where it is unknown, as for rows with no names. */
+/* Either history is null where it is unknown, as for rows with no names. */
 static void check_history(const struct pla_reader *reader, const char *history,
                           const struct pla_schema *model)
 {
@@ -84,7 +84,7 @@ void pla_check_bias(struct pla_block *block, const struct pla_schema *model)
                        "the model's rows did");
         if (!model->biased || (has_first && row.values[0] == model->bias))
             continue;
-        struct pla_text bias = {0};
+        struct pla_text bias = {};
         pla_put_number(&bias, model->bias);
         pla_refuse(block, &block->rows[i],
                    "the row does not begin with the model's bias of %s; pass the rows through "

@@ -25,7 +25,7 @@ void pla_moments_add(struct pla_moments *moments, const struct pla_matrix *rows,
 {
     PLA_RESERVE(moments->columns, moments->room, rows->width);
     while (moments->width < rows->width)
-        moments->columns[moments->width++] = (struct pla_column_moments){0};
+        moments->columns[moments->width++] = (struct pla_column_moments){};
     for (size_t i = 0, count; i < rows->count; i += count) {
         const double weight = weights ? weights[i] : 1;
         const bool is_plain = !rows->sparse && !weights && moments->rows > 0;
@@ -57,7 +57,7 @@ void pla_moments_finish(struct pla_moments *moments)
 
 struct pla_column_moments *pla_moments_of(const struct pla_matrix *rows, const double *weights)
 {
-    struct pla_moments moments = {0};
+    struct pla_moments moments = {};
     pla_moments_add(&moments, rows, weights);
     pla_moments_finish(&moments);
     return moments.columns;

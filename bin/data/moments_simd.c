@@ -4,11 +4,11 @@
 
 /* The fields of struct pla_column_moments, in their order. */
 enum { COUNT, SUM, LEAST, GREATEST, MEAN, SQUARES, STORED, NON_ZEROS, ORIGIN, FIELDS };
-_Static_assert(sizeof(struct pla_column_moments) == FIELDS * sizeof(double), "a field is missing");
+static_assert(sizeof(struct pla_column_moments) == FIELDS * sizeof(double), "a field is missing");
 
 INLINE void add_values(doubles *m, doubles values)
 {
-    const doubles one = (doubles){0} + 1, offset = values - m[ORIGIN], from_mean = offset - m[MEAN];
+    const doubles one = (doubles){} + 1, offset = values - m[ORIGIN], from_mean = offset - m[MEAN];
     m[COUNT] += one;
     m[SUM] += values;
     m[LEAST] = (doubles)choose((words)(m[LEAST] < values), (words)m[LEAST], (words)values);
@@ -23,7 +23,7 @@ void NAMED(pla_add_dense_rows)(struct pla_column_moments *columns, const double 
 {
     for (size_t j = 0; j < width; j += LANES) {
         const size_t lanes = PLA_MIN(width - j, LANES);
-        double by_lane[LANES][FIELDS] = {0}, by_field[FIELDS][LANES];
+        double by_lane[LANES][FIELDS] = {}, by_field[FIELDS][LANES];
         doubles moments[FIELDS];
         memcpy(by_lane, columns + j, lanes * sizeof *columns);
         for (size_t k = 0; k < (size_t)FIELDS * LANES; k++)

@@ -19,8 +19,8 @@ static inline double pla_rounding(size_t additions, double unit)
     return 2 * (double)(additions + 4) * unit;
 }
 
-#define PLA_DOUBLE_UNIT 0x1p-53
-#define PLA_FLOAT_UNIT 0x1p-24
+constexpr double PLA_DOUBLE_UNIT = 0x1p-53;
+constexpr double PLA_FLOAT_UNIT = 0x1p-24;
 
 /* Squared lengths in this range are too far from overflow and underflow to upset that bound. */
 static inline bool pla_is_moderate(double square)

@@ -121,9 +121,8 @@ struct standardising {
     double *out, *squares;
 };
 
-static void standardise_some(void *context, size_t job, size_t worker)
+static void standardise_some(void *context, size_t job, size_t)
 {
-    (void)worker;
     const struct standardising *const s = context;
     for (size_t i = job * s->rows_per_job; i < PLA_MIN(s->rows->count, (job + 1) * s->rows_per_job);
          i++) {
@@ -142,7 +141,7 @@ void pla_standardise(const struct pla_standardiser *standardiser, const struct p
 {
     const size_t jobs = pla_matrix_size(rows) / VALUES_PER_JOB + 1;
     pla_parallel(
-        jobs, standardise_some, NULL,
+        jobs, standardise_some, nullptr,
         &(struct standardising){standardiser->scales, rows, rows->count / jobs + 1, out, squares});
 }
 

@@ -45,7 +45,7 @@ void pla_store_non_zeros(struct pla_store *store, const struct pla_matrix *rows)
         for (uint32_t j = 0; j < row.size; j++) {
             values[size] = row.values[j];
             columns[size] = j;
-            size += islessgreater(row.values[j], 0);
+            size += islessgreater(row.values[j], 0) != 0;
         }
         pla_store_row(store, (struct pla_row){values, columns, size}, rows->width,
                       rows->classes[i]);

@@ -4,7 +4,7 @@
 
 double pla_dot(const double *a, const double *b, size_t size)
 {
-    double sums[4] = {0};
+    double sums[4] = {};
     size_t j = 0;
     for (; j + 4 <= size; j += 4)
         for (size_t lane = 0; lane < 4; lane++)

@@ -10,7 +10,7 @@ static bool is_currency(struct pla_span unit)
     static const char *const signs[] = {"$", "\xc2\xa3", "\xc2\xa5", "\xe2\x82", "\xef\xbf\xa5"};
     bool found = unit.size == 1 && strchr("\x80\xa3\xa5", *unit.bytes); /* Windows-1252 */
     for (size_t i = 0; i < PLA_COUNT(signs) && !found; i++)
-        found |= memmem(unit.bytes, unit.size, signs[i], strlen(signs[i])) != NULL;
+        found |= memmem(unit.bytes, unit.size, signs[i], strlen(signs[i])) != nullptr;
     return found || (unit.size > 1 && unit.size < 4 &&
                      pla_among(unit, "Rs Rs. Rp RM kr kr. USD EUR GBP INR JPY CNY CHF CAD AUD BRL "
                                      "MXN SEK NOK DKK PLN ZAR"));
@@ -38,7 +38,7 @@ static struct pla_span take_sign(struct pla_span text, struct pla_amount *amount
 
 bool pla_read_amount(struct pla_span cell, struct pla_amount *amount)
 {
-    *amount = (struct pla_amount){0};
+    *amount = (struct pla_amount){};
     cell = take_sign(cell, amount);
     size_t start = 0;
     while (start < cell.size && !pla_is_digit(cell.bytes[start]) &&

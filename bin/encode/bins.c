@@ -60,7 +60,7 @@ static double roundest(double low, double target, double high)
         for (int try = 0; try < 2; try++) {
             char text[PLA_NUMBER_ROOM];
             snprintf(text, sizeof text, "%.*e", digits, try ? low / 2 + high / 2 : target);
-            const double value = strtod(text, NULL);
+            const double value = strtod(text, nullptr);
             if (value >= low && value < high)
                 return value;
         }
@@ -96,5 +96,5 @@ void pla_find_cuts(struct pla_field *field, struct pla_reservoir *reservoir, uin
             next++;
     }
     free(reservoir->draws);
-    *reservoir = (struct pla_reservoir){0};
+    *reservoir = (struct pla_reservoir){};
 }

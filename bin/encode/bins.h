@@ -10,7 +10,7 @@ enum { PLA_MOST_QUANTILES = 256 };
 struct pla_reservoir {
     struct pla_draw {
         double value, weight, priority;
-    } * draws;
+    } *draws;
     size_t count, room;
     double threshold; /* a value is kept if its priority is above this */
     struct pla_random random;

@@ -24,7 +24,7 @@ static struct readings try_both_orders(const struct pla_tally *tally)
                                     : pla_read_date(cell, (struct pla_calendar){true, 0});
         const double either = isnan(by_day) ? by_month : by_day;
         found.first_numbers |=
-            isnan(either) ? 0 : UINT32_C(1) << strtoul(cell.bytes, NULL, 10) % 32;
+            isnan(either) ? 0 : UINT32_C(1) << strtoul(cell.bytes, nullptr, 10) % 32;
         found.all += tally->usages[s].rows;
         found.dates += isnan(either) ? 0 : tally->usages[s].rows;
         found.failures[0] += isnan(by_day) != 0;
@@ -73,9 +73,9 @@ static bool may_have_year_first(const struct readings *found)
 static void keep_parts_that_vary(struct pla_field *field, const struct pla_tally *tally,
                                  uint64_t bins)
 {
-    struct pla_column_moments years = {0};
-    struct pla_reservoir reservoir = {0};
-    uint32_t seen[PLA_DATE_PARTS] = {0}; /* a bit for each level */
+    struct pla_column_moments years = {};
+    struct pla_reservoir reservoir = {};
+    uint32_t seen[PLA_DATE_PARTS] = {}; /* a bit for each level */
     bool has_gaps = false;
     for (size_t s = 0; s < tally->spellings.count; s++) {
         if (!tally->usages[s].rows)

@@ -22,13 +22,13 @@ static void respell(char *out, struct pla_span cell)
     *out = '\0';
 }
 
-/* Reads a number of at most so many digits, and any `end` after it. NULL passes a failure on. */
+/* Reads a number of at most so many digits, and any `end` after it. null passes a failure on. */
 static inline const char *read_number(const char *text, int *value, int digits, int most, char end)
 {
     const char *const start = text;
     for (*value = 0; text && pla_is_digit(*text) && text < start + digits; text++)
         *value = 10 * *value + (*text - '0');
-    return text == start || *value > most || (end && *text++ != end) ? NULL : text;
+    return text == start || *value > most || (end && *text++ != end) ? nullptr : text;
 }
 
 /* As strptime, which is several times slower on the commonest formats: those with no names. */
@@ -41,10 +41,10 @@ static const char *read_format(const char *text, const char *format, struct tm *
                : *field == 'm' ? read_number(text, &day->tm_mon, 2, 12, field[1])
                                : read_number(text, &day->tm_mday, 2, 31, field[1]);
     day->tm_year -= 1900;
-    return day->tm_mon-- && day->tm_mday ? text : NULL;
+    return day->tm_mon-- && day->tm_mday ? text : nullptr;
 }
 
-/* Returns what follows the date, or NULL. A year has four digits or, if it comes last, two. */
+/* Returns what follows the date, or null. A year has four digits or, if it comes last, two. */
 static const char *read_day(const char *text, struct pla_calendar calendar, struct tm *day)
 {
     const char *const formats[] = {"%Y/%m/%d",    calendar.month_first ? "%m/%d/%Y" : "%d/%m/%Y",
@@ -68,7 +68,7 @@ static const char *read_day(const char *text, struct pla_calendar calendar, stru
         if (day->tm_year >= 1000 && day->tm_year < 3000)
             return rest;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Seconds and a zone may follow the minutes, and are of no use here. Returns the hour, or -1. */
@@ -115,7 +115,7 @@ static int weekday_of(int year, int month, int day)
 double pla_read_date(struct pla_span cell, struct pla_calendar calendar)
 {
     char text[LONGEST_DATE + 1], moved[LONGEST_DATE + 1];
-    struct tm day = {0};
+    struct tm day = {};
     cell = pla_trim(cell);
     if (cell.size > LONGEST_DATE)
         return NAN;

@@ -15,7 +15,7 @@ enum {
 struct census {
     uint64_t gaps, amounts, words, codes;
     size_t distinct_words, distinct_codes;
-    struct pla_span unit; /* its bytes are NULL unless the amounts count as numbers */
+    struct pla_span unit; /* its bytes are null unless the amounts count as numbers */
     char mark;
     bool is_mark_shown;
     size_t stray; /* the first word, or PLA_NONE */
@@ -119,8 +119,8 @@ void pla_settle_unit(struct pla_field *field, const struct pla_tally *tally, cha
     }
 }
 
-static _Noreturn void refuse_word(const struct pla_field *field, size_t f, struct pla_span word,
-                                  struct pla_usage usage)
+[[noreturn]] static void refuse_word(const struct pla_field *field, size_t f, struct pla_span word,
+                                     struct pla_usage usage)
 {
     pla_die_at(usage.file, usage.line,
                "%s: \"%s\" is not a number%s, in a column of numbers; correct it, write NA for a "
@@ -189,7 +189,7 @@ static void decide_numbers(struct pla_encoding *encoding, size_t f, struct pla_t
         field->kind = PLA_UNUSED;
         return;
     }
-    field->unit = census.amounts ? pla_string_of(census.unit) : NULL;
+    field->unit = census.amounts ? pla_string_of(census.unit) : nullptr;
     field->mark = census.mark;
     field->mean = pla_mean_of_sums(&tally->moments);
     field->flagged = census.gaps > 0;

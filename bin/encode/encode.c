@@ -12,7 +12,7 @@
 
 /* Each thread's own. */
 static struct scratch {
-    _Alignas(128) struct pla_text unquoted, key;
+    alignas(128) struct pla_text unquoted, key;
     struct pla_words words;
 } scratches[PLA_MOST_THREADS];
 
@@ -160,7 +160,7 @@ static bool put_dense(const struct pla_encoding *encoding, struct pla_block *blo
             return false;
         if (is_gap || (*source)->date) {
             value = is_gap ? (*source)->mean : value;
-            (void)pla_put_values(&block->output, (struct pla_row){&value, NULL, 1});
+            (void)pla_put_values(&block->output, (struct pla_row){&value, nullptr, 1});
         } else {
             /* The text is copied, unless pla_convert_miss has marked the row for respelling. */
             const size_t first = cell_of(*source, row);
@@ -282,7 +282,7 @@ size_t pla_encode_plain_lines(const struct pla_reader *reader, struct pla_block 
     bool is_plain = !encoding->sparse && encoding->width == reader->columns.features;
     for (size_t s = 0; s < encoding->source_count; s++)
         is_plain &= encoding->sources[s]->place == s;
-    return is_plain ? pla_copy_plain_lines(reader, block, text, &(struct pla_prefix){0}) : 0;
+    return is_plain ? pla_copy_plain_lines(reader, block, text, &(struct pla_prefix){}) : 0;
 }
 
 void pla_encode_rows(struct pla_reader *reader, struct pla_block *block)

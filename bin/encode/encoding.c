@@ -12,7 +12,7 @@ struct pla_field *pla_add_field(struct pla_encoding *encoding, struct pla_span n
     PLA_RESERVE(encoding->fields, encoding->room, encoding->count + 1);
     struct pla_field *const field = &encoding->fields[encoding->count++];
     *field = (struct pla_field){.name = pla_string_of(name), .kind = kind};
-    struct pla_text text = {0};
+    struct pla_text text = {};
     pla_put_string(&text, field->name);
     if (name.size)
         pla_add_word(&encoding->names, pla_padded_span(&text));
@@ -33,7 +33,7 @@ struct pla_field *pla_add_part(struct pla_field *field, enum pla_date_part part)
 
 void pla_add_level(struct pla_field *field, struct pla_span level)
 {
-    struct pla_text text = {0};
+    struct pla_text text = {};
     pla_put(&text, level);
     pla_add_word(&field->levels, pla_padded_span(&text));
     free(text.bytes);
@@ -61,7 +61,7 @@ static struct pla_span number_key(struct pla_text *text, struct pla_span content
 /* Keys by spelling come first, since 0123 and 123 may both be levels. */
 static void index_levels(struct pla_field *field)
 {
-    struct pla_text text = {0};
+    struct pla_text text = {};
     for (size_t k = 0, count = field->levels.count; k < 2 * count; k++) {
         const size_t level = k < count ? k : k - count;
         const struct pla_span key =
@@ -121,7 +121,7 @@ void pla_number_features(struct pla_encoding *encoding)
 
 void pla_name_features(struct pla_names *names, const struct pla_encoding *encoding)
 {
-    struct pla_text name = {0};
+    struct pla_text name = {};
     for (size_t s = 0; s < encoding->source_count; s++) {
         const struct pla_field *const source = encoding->sources[s];
         const struct pla_field *const field = source->date ? source->date : source;

@@ -46,7 +46,7 @@ struct pla_field {
     bool flagged; /* a 0/1 column follows, for its gaps */
     double *cuts; /* and then one for each of these, which rise */
     size_t cut_count, cuts_room;
-    char *_Atomic unit; /* of amounts, or NULL; training may set it while other threads read */
+    char *_Atomic unit; /* of amounts, or null; training may set it while other threads read */
     char mark;          /* their decimal mark */
 
     /* A category or text */
@@ -69,7 +69,7 @@ struct pla_encoding {
     struct pla_dictionary names; /* of the fields */
     struct pla_field **sources;  /* the fields and parts that make features, in order */
     size_t source_count, width;  /* the latter counts the features */
-    struct pla_field **field_at; /* by column of the file being read; NULL for any other */
+    struct pla_field **field_at; /* by column of the file being read; null for any other */
     unsigned format;
     uint32_t digest;
     bool sparse;
@@ -123,7 +123,7 @@ size_t pla_level_of(const struct pla_encoding *encoding, const struct pla_field 
 /* "column 3, age", for messages. */
 const char *pla_show_field(char shown[PLA_MESSAGE_ROOM], const struct pla_field *field,
                            size_t column);
-#define PLA_SHOW_FIELD(field, column) pla_show_field((char[PLA_MESSAGE_ROOM]){0}, field, column)
+#define PLA_SHOW_FIELD(field, column) pla_show_field((char[PLA_MESSAGE_ROOM]){}, field, column)
 
 /* file.c. Both set the digest. */
 

@@ -137,13 +137,13 @@ static bool take_field(struct pla_encoding *encoding, const struct pla_names *wo
 static bool take_line(struct pla_encoding *encoding, struct pla_span line, struct pla_text *text,
                       struct pla_field **latest)
 {
-    struct pla_names words = {0};
+    struct pla_names words = {};
     pla_names_parse(&words, line, PLA_BLANKS);
     const bool is_detail =
         *latest && words.count && pla_among(pla_span_of(words.items[0]), "= > unit rows");
     pla_put_format(text, "%s%.*s\n", is_detail ? "\t" : "", (int)line.size, line.bytes);
     const bool fits = words.count >= 2 && (!encoding->separator ? take_layout(encoding, &words)
-                                           : is_detail          ? take_detail(*latest, &words)
+                                           : is_detail ? take_detail(*latest, &words)
                                                        : take_field(encoding, &words, latest));
     pla_names_free(&words);
     return fits;
@@ -162,9 +162,9 @@ static void take_format(struct pla_encoding *encoding, const char *path, struct 
 
 void pla_restore_encoding(struct pla_encoding *encoding, const char *path)
 {
-    struct pla_input input = {0};
-    struct pla_text text = {0};
-    struct pla_field *latest = NULL;
+    struct pla_input input = {};
+    struct pla_text text = {};
+    struct pla_field *latest = nullptr;
     bool ended = false;
     pla_declare_input(path);
     pla_input_open(&input, path);

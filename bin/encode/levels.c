@@ -25,7 +25,7 @@ static int by_key(const void *left, const void *right)
 /* Lists the levels in order, each under its commonest spelling. Returns how many there are. */
 static size_t list_levels(struct level *levels, const struct pla_tally *tally, bool are_words)
 {
-    struct pla_text text = {0};
+    struct pla_text text = {};
     size_t listed = 0, count = 0;
     for (size_t s = 0; s < tally->spellings.count; s++) {
         const struct pla_span word = pla_word(&tally->spellings, s);

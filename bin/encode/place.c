@@ -99,7 +99,7 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers. */
     encoding->field_at = pla_allocate(columns->count, sizeof *encoding->field_at);
     bool past_label = false;
-    size_t *const places = by_name ? pla_find_fields(encoding, encoding->count, header) : NULL;
+    size_t *const places = by_name ? pla_find_fields(encoding, encoding->count, header) : nullptr;
     for (size_t f = 0; f < encoding->count; f++) {
         struct pla_field *const field = &encoding->fields[f];
         const size_t k = field->place =

@@ -11,7 +11,7 @@ static const struct pla_encoding *expected;
 
 static bool is_level(const struct pla_field *field, const char *cell)
 {
-    struct pla_text content = {0}, key = {0};
+    struct pla_text content = {}, key = {};
     pla_put_string(&content, cell);
     const bool found = field->kind == PLA_CATEGORY &&
                        pla_level_of(expected, field, pla_padded_span(&content), &key) != PLA_NONE;
@@ -59,7 +59,7 @@ static bool are_one_value(const struct pla_names *cells)
 {
     if (expected->count != 2 || cells->count != 2)
         return false;
-    struct pla_text whole = {0};
+    struct pla_text whole = {};
     pla_put_format(&whole, "%s,%s", cells->items[0], cells->items[1]);
     const bool found = is_familiar(&expected->fields[!pla_makes_features(expected->fields)],
                                    pla_text_string(&whole));
@@ -69,7 +69,7 @@ static bool are_one_value(const struct pla_names *cells)
 
 static bool is_header(const struct pla_sample *sample, size_t r)
 {
-    struct pla_names cells = {0};
+    struct pla_names cells = {};
     pla_read_names(&cells, sample, r, pla_record_at(sample, r)->count);
     /* Below a lone name, a whole line is one cell, unless the separator says what 1,234 is. */
     const bool is_plain = expected->sources[0]->kind == PLA_NUMBERS && !expected->sources[0]->unit;
@@ -119,7 +119,7 @@ static size_t width_if_row(const struct pla_sample *sample, enum pla_header_choi
     }
     if ((!r && header == PLA_HEADER_YES) || is_header(sample, r))
         return 0;
-    struct pla_names cells = {0};
+    struct pla_names cells = {};
     pla_read_names(&cells, sample, r, count);
     struct pla_names some = cells;
     while (some.count >= PLA_MAX(filled, 1) && !are_values(&some, sample->syntax.separator))

@@ -106,7 +106,7 @@ static void begin(struct pla_reader *reader)
 
 /* What each thread finds in its block before that block's turn. */
 static struct worker {
-    _Alignas(128) struct pla_row_weights given;
+    alignas(128) struct pla_row_weights given;
     double *weights; /* of the rows; 0 for one with no label */
     size_t room, unlabelled;
     struct pla_words words;
@@ -119,7 +119,7 @@ static inline struct pla_usage *usage_of(struct pla_tally *tally, struct pla_spa
     if (number == PLA_NONE) {
         number = pla_add_word(&tally->spellings, spelling);
         PLA_RESERVE(tally->usages, tally->usages_room, number + 1);
-        tally->usages[number] = (struct pla_usage){0};
+        tally->usages[number] = (struct pla_usage){};
     }
     return &tally->usages[number];
 }
@@ -290,9 +290,9 @@ static bool may_na_be_a_class(void)
 
 static void check_first_and_last_rows(void)
 {
-    struct pla_names names = {0};
+    struct pla_names names = {};
     uint64_t *const sizes = pla_allocate(labels->spellings.count, sizeof *sizes);
-    struct pla_label_at ends[2] = {{0}};
+    struct pla_label_at ends[2] = {};
     for (size_t s = 0; s < labels->spellings.count; s++) {
         const struct pla_usage *const usage = &labels->usages[s];
         if (!usage->rows)
@@ -334,7 +334,7 @@ static void count_rows(struct pla_reader *pass)
     /* The units that were settled early are found again, from the spellings that were kept. */
     for (size_t f = 0; f < encoding->count; f++) {
         free(encoding->fields[f].unit);
-        encoding->fields[f].unit = NULL;
+        encoding->fields[f].unit = nullptr;
     }
 }
 

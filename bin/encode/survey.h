@@ -39,7 +39,7 @@ struct pla_tally {
     char *stray_word;
 };
 
-enum { PLA_IDS_COMPARED = 100000 };
+enum { PLA_IDS_COMPARED = 100'000 };
 
 /* survey.c: reads the rows, up to three times, and has each column decided. */
 void pla_fit_encoding(struct pla_encoding *encoding, const struct pla_reader *reader,

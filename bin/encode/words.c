@@ -62,7 +62,7 @@ static uint32_t compose(uint32_t letter, uint32_t accent)
     for (size_t i = 0; i < PLA_COUNT(accents); i++) {
         const char *const found = accents[i].accent == accent && letter >= 'a' && letter <= 'z'
                                       ? strchr(accents[i].letters, (int)letter)
-                                      : NULL;
+                                      : nullptr;
         if (found)
             return next_character(pla_span_of(accents[i].composed),
                                   &(size_t){2 * (size_t)(found - accents[i].letters)});
@@ -142,7 +142,7 @@ static inline struct pla_span *add_word(struct pla_span *next, const char *start
 void pla_split_words(struct pla_words *words, struct pla_span text)
 {
     char *out = pla_text_room(&words->bytes, 2 * text.size + sizeof(uint64_t));
-    const char *word = out, *unspaced = NULL;
+    const char *word = out, *unspaced = nullptr;
     PLA_RESERVE(words->items, words->room, text.size + 2);
     struct pla_span *next = words->items;
     for (size_t at = 0; at < text.size;) {
@@ -154,7 +154,7 @@ void pla_split_words(struct pla_words *words, struct pla_span text)
             next = add_word(next, word, word + ((size_t)(out - word) & (is_letter - 1)));
             word += (size_t)(out - word) & (is_letter - 1);
             out += is_letter;
-            unspaced = NULL;
+            unspaced = nullptr;
             continue;
         }
         const uint32_t c = next_character(text, &at);
@@ -169,7 +169,7 @@ void pla_split_words(struct pla_words *words, struct pla_span text)
         }
         if (kind == UNSPACED && unspaced)
             next = add_word(next, unspaced, out);
-        unspaced = kind == UNSPACED ? start : NULL;
+        unspaced = kind == UNSPACED ? start : nullptr;
     }
     words->count = (size_t)(add_word(next, word, out) - words->items);
 }

@@ -39,7 +39,7 @@ void NAMED(pla_copy_numbers)(struct pla_block *block, const struct pla_record *r
              (mark == block->mark || !pla_holds(cell, mark) || value == block->numbers[k])))
             translate(&block->output, cell, ' ');
         else
-            (void)pla_put_values(&block->output, (struct pla_row){&block->numbers[k], NULL, 1});
+            (void)pla_put_values(&block->output, (struct pla_row){&block->numbers[k], nullptr, 1});
     }
 }
 

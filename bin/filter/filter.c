@@ -13,9 +13,9 @@ static bool unlabelled, zero_based;
 static bool allows_gaps;
 
 const struct pla_option pla_filter_options[] = {
-    {'u', "unlabeled", NULL, PLA_FLAG, &unlabelled, "the rows have no labels"},
-    {0, "zero-based", NULL, PLA_FLAG, &zero_based, "sparse indexes begin at 0: add one to each"},
-    {0},
+    {'u', "unlabeled", nullptr, PLA_FLAG, &unlabelled, "the rows have no labels"},
+    {0, "zero-based", nullptr, PLA_FLAG, &zero_based, "sparse indexes begin at 0: add one to each"},
+    {},
 };
 
 struct pla_reader pla_filter_reader(struct pla_operands files)
@@ -39,7 +39,7 @@ void pla_allow_missing_labels(void)
 void pla_put_heading(const struct pla_reader *reader, const struct pla_names *names,
                      const char *step)
 {
-    struct pla_text history = {0};
+    struct pla_text history = {};
     const char *const before = reader->schema.history ? reader->schema.history : "";
     pla_put_format(&history, "%s%s%s", before, *before && *step ? " | " : "", step);
     pla_put_columns(&pla_stdout.text, names, reader->label_name, pla_text_string(&history),
@@ -117,7 +117,7 @@ static bool put_label(const struct pla_reader *reader, struct pla_block *block, 
     if (!pla_check_label(reader, block, i))
         return false;
     const size_t start = text->size;
-    struct pla_text content = {0};
+    struct pla_text content = {};
     pla_put_quoted(text, pla_label_content(&content, reader, cell));
     free(content.bytes);
     if (plain->count < PLA_MOST_CLASSES && pla_same(cell, pla_after(pla_text_span(text), start)))

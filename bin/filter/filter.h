@@ -6,7 +6,7 @@
 #include "table.h"
 
 /* So many features, with their indexes, are sure to fit the longest line. */
-enum { PLA_MOST_FEATURES = 7000000 };
+enum { PLA_MOST_FEATURES = 7'000'000 };
 
 /* -u and --zero-based, or the latter alone. */
 extern const struct pla_option pla_filter_options[];
@@ -25,7 +25,7 @@ void pla_put_heading(const struct pla_reader *reader, const struct pla_names *na
 
 /* Where one thread builds a row. It is aligned so that threads do not share a cache line. */
 struct pla_workspace {
-    _Alignas(128) double *values;
+    alignas(128) double *values;
     uint32_t *indexes;
     size_t values_room, indexes_room;
     struct pla_dictionary plain_labels; /* that can be copied as they are */

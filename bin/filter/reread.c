@@ -9,13 +9,13 @@
 static struct second_reading {
     int fd; /* the copy, or else 0 */
     off_t start;
-} * readings;
+} *readings;
 static size_t count, room;
 
 static int open_temporary(void)
 {
     const char *const folder = getenv("TMPDIR");
-    struct pla_text path = {0};
+    struct pla_text path = {};
     pla_put_format(&path, "%s/pla.XXXXXX", folder && *folder ? folder : "/tmp");
     const int fd = mkstemp(path.bytes);
     if (fd < 0 || unlink(path.bytes))

@@ -7,14 +7,14 @@ static struct blob {
     struct pla_text label;
     uint64_t end; /* the rows of this and earlier blobs */
     double *means, *deviations;
-} * blobs;
+} *blobs;
 static size_t blob_count;
 
 /* Cuts the last field off the option, and reads it as `wanted` numbers, or one for all of them. */
 static double *take_numbers(char *option, size_t wanted, double least, size_t *count)
 {
     char *const colon = strrchr(option, ':');
-    struct pla_names items = {0};
+    struct pla_names items = {};
     if (colon) {
         pla_names_parse(&items, pla_span_of(colon + 1), ',');
         *colon = '\0';
@@ -80,6 +80,6 @@ bool pla_make_from_blobs(const struct pla_recipe *recipe, uint64_t i, size_t wor
             b = pla_random_below(&random, blob_count);
         while (pla_same(own, pla_text_span(&blobs[b].label)));
     }
-    return pla_put_row(text, (struct pla_row){values, NULL, recipe->features},
+    return pla_put_row(text, (struct pla_row){values, nullptr, recipe->features},
                        pla_text_span(&blobs[b].label));
 }

@@ -7,13 +7,13 @@
 #include "perceptron.h"
 #include "phi/features.h"
 
-#define GRID 1000000
-#define MOST_DRAWS 100000
-#define INNER_RADIUS 10
-#define THICKNESS 5
+constexpr int GRID = 1'000'000;
+constexpr int MOST_DRAWS = 100'000;
+constexpr int INNER_RADIUS = 10;
+constexpr int THICKNESS = 5;
 
 /* Rows for a stored target have streams that no other rows use, so they are fresh for any seed. */
-#define FRESH_STREAMS (UINT64_C(1) << 55)
+constexpr uint64_t FRESH_STREAMS = UINT64_C(1) << 55;
 
 /* The true model: of the rows themselves or, given monomials, of their squares and products. */
 static struct {
@@ -88,7 +88,7 @@ void pla_draw_target(const struct pla_recipe *recipe, struct pla_output *file)
     }
     check_margin(recipe);
     if (file) {
-        (void)pla_put_row(&file->text, (struct pla_row){target.weights, NULL, target.width},
+        (void)pla_put_row(&file->text, (struct pla_row){target.weights, nullptr, target.width},
                           pla_span_of(""));
         pla_finish(file);
     }
@@ -114,7 +114,7 @@ void pla_read_target(struct pla_recipe *recipe, const char *path)
         target.monomials = pla_list_monomials(recipe->features, target.width - 1);
     }
     target.weights =
-        pla_models_weights(&stored, NULL, 1, &(struct pla_schema){.width = target.width}).values;
+        pla_models_weights(&stored, nullptr, 1, &(struct pla_schema){.width = target.width}).values;
     target.length = pla_length(target.weights, target.width);
     target.bias = model->bias;
     target.first_stream = FRESH_STREAMS;
@@ -143,13 +143,13 @@ static double distance_of(const struct pla_recipe *recipe, double *row)
         return copysign(fmin(fabs(row[1]), fabs(row[2])), -row[1] * row[2]);
     if (target.monomials)
         pla_expand(target.monomials, target.width - 1, row + 1, row + 1);
-    return pla_score((struct pla_row){row, NULL, target.width}, target.weights) / target.length;
+    return pla_score((struct pla_row){row, nullptr, target.width}, target.weights) / target.length;
 }
 
 static bool put_labelled(const struct pla_recipe *recipe, uint64_t stream, const double *features,
                          bool positive, struct pla_text *text)
 {
-    return pla_put_row(text, (struct pla_row){features, NULL, recipe->features},
+    return pla_put_row(text, (struct pla_row){features, nullptr, recipe->features},
                        pla_text_span(&target.labels[positive != pla_is_noisy(recipe, stream)]));
 }
 
@@ -176,10 +176,8 @@ bool pla_make_from_target(const struct pla_recipe *recipe, uint64_t i, size_t wo
  * half, it moves down by the gap, and along until the upper half's centre is over the middle of its
  * end.
  */
-bool pla_make_semicircle(const struct pla_recipe *recipe, uint64_t i, size_t worker,
-                         struct pla_text *text)
+bool pla_make_semicircle(const struct pla_recipe *recipe, uint64_t i, size_t, struct pla_text *text)
 {
-    (void)worker;
     struct pla_random random = pla_random_stream(recipe->seed, PLA_FOR_POINTS, i);
     double x, y, radius;
     do {

@@ -37,8 +37,8 @@ static size_t scan(struct pla_trainer *trainer, const uint32_t *list, size_t fro
 }
 
 /* Sizes are kept within these, far from overflow and underflow. */
-#define LEAST_SIZE 1e-30
-#define MOST_SIZE 1e30
+constexpr double LEAST_SIZE = 1e-30;
+constexpr double MOST_SIZE = 1e30;
 
 /*
  * In the bound of data/rounding.h, A is the radius times the length. Nothing compares with NaN, so
@@ -217,8 +217,8 @@ static size_t find_in_float32(struct pla_trainer *trainer, size_t from, size_t t
 }
 
 /* In a shuffled order the hardware cannot guess the next rows. Their starts are needed first. */
-__attribute__((always_inline)) static inline void
-fetch_sparse_rows(const struct pla_trainer *trainer, size_t place)
+[[gnu::always_inline]] static inline void fetch_sparse_rows(const struct pla_trainer *trainer,
+                                                            size_t place)
 {
     const struct pla_matrix *const rows = trainer->examples.rows;
     if (!trainer->order || place + 2 * (size_t)ROWS_AHEAD >= trainer->examples.count)
@@ -248,7 +248,7 @@ static size_t find_among_sparse(struct pla_trainer *trainer, size_t from, size_t
                          margin = pla_sign_at(rows, i) * score;
             if (isfinite(margin) && margin != trainer->parameters.margin)
                 verdict = margin > trainer->parameters.margin ? RIGHT : WRONG;
-        } else if (PLA_KERNEL(pla_score_rows)(rows, NULL, i, i + 1, &trainer->weights,
+        } else if (PLA_KERNEL(pla_score_rows)(rows, nullptr, i, i + 1, &trainer->weights,
                                               trainer->scores)) {
             verdict = judge(trainer, i, 0);
         }
@@ -282,7 +282,7 @@ void pla_measure_rows(struct pla_accelerator *accelerator, const struct pla_trai
 void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *trainer)
 {
     const size_t classes = trainer->classes;
-    *accelerator = (struct pla_accelerator){0};
+    *accelerator = (struct pla_accelerator){};
     trainer->accelerator = accelerator;
     if (trainer->examples.rows->sparse) {
         trainer->find_mistake = find_among_sparse;

@@ -45,7 +45,7 @@ enum { PLA_MANY_ROWS = 1024 };
  * out.
  */
 struct pla_gram {
-    double *margins;  /* by place in the order; NULL while this is off */
+    double *margins;  /* by place in the order; null while this is off */
     double *products; /* y * x . y' * x' for each two places */
 };
 

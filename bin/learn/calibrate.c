@@ -36,7 +36,7 @@ static struct sample take_sample(const struct pla_trainer *trainer, double unit)
                             pla_allocate(count * classes + PLA_LANES, sizeof(double)),
                             pla_allocate(count, sizeof(double)), 0};
     double *const sizes = class_sizes(examples, classes);
-    struct pla_random random = {0};
+    struct pla_random random = {};
     for (size_t k = 0; k < count; k++) {
         const size_t from = k * all / count, to = (k + 1) * all / count;
         const size_t i = pla_listed(examples->subset, from + pla_random_below(&random, to - from));

@@ -5,7 +5,7 @@
 #include "margin/margin.h"
 #include "score/score.h"
 
-#define MOST_UPDATES_TO_AWAIT 1e9
+constexpr double MOST_UPDATES_TO_AWAIT = 1e9;
 
 /* The budget is about the work of the epochs already run, or of a second. */
 static void find_separation(struct pla_separation *found, const struct pla_examples *examples)
@@ -21,7 +21,7 @@ static struct pla_separation separation_of(const struct pla_trainer *trainer, bo
     static struct pla_separation shared;
     static bool is_known;
     if (trainer->classes > 2 || trainer->parameters.dual)
-        return (struct pla_separation){0};
+        return (struct pla_separation){};
     pthread_mutex_lock(&lock);
     if (!is_known || is_fold) {
         pla_separation_free(&shared);
@@ -35,7 +35,7 @@ static struct pla_separation separation_of(const struct pla_trainer *trainer, bo
 
 static bool has_constant_column(const struct pla_matrix *rows)
 {
-    struct pla_column_moments *columns = pla_moments_of(rows, NULL);
+    struct pla_column_moments *columns = pla_moments_of(rows, nullptr);
     const bool found = pla_bias_column(columns, rows->width) != PLA_NONE;
     free(columns);
     return found;

@@ -11,7 +11,7 @@ INLINE doubles narrow_vector(doubles some, float *out)
 
 double NAMED(pla_narrow)(const double *values, size_t size, float *out)
 {
-    doubles even = {0}, odd = {0};
+    doubles even = {}, odd = {};
     size_t j = 0;
     for (; j + 2 * LANES <= size; j += 2 * LANES) {
         even += narrow_vector(load(values + j), out + j);
@@ -31,7 +31,7 @@ size_t NAMED(pla_float_score)(const float *row, const float *weights, size_t vec
     size_t fetched = 0;
     for (size_t first = 0; first < vectors; first += TOGETHER) {
         const size_t last = PLA_MIN(vectors - first, TOGETHER) - 1;
-        floats sums[TOGETHER] = {0};
+        floats sums[TOGETHER] = {};
         for (size_t j = 0; j < stride; j += 2 * LANES) {
             __builtin_prefetch(later + fetched, 0, 2);
             fetched += fetched + LANES < width ? LANES : 0;

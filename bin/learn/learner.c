@@ -21,34 +21,34 @@ const struct pla_option pla_learner_options[] = {
      "write the error by K-fold cross-validation instead"},
     {0, "held-out", "predictions|report|roc", PLA_CHOICE, &chosen.held_out,
      "with --folds, write this of the rows when held out"},
-    {0, "balance", NULL, PLA_FLAG, &chosen.balance, "weigh each class inversely to its size"},
+    {0, "balance", nullptr, PLA_FLAG, &chosen.balance, "weigh each class inversely to its size"},
     {0, "class-weight", "LABEL:X,...", PLA_STRING, &chosen.class_weight_list,
      "make each row of a class count X times"},
     {'L', "labels", "A,B,...", PLA_STRING, &chosen.label_list,
      "the labels, negative first (those found, sorted)"},
     {'s', "seed", "N", PLA_WHOLE, &chosen.parameters.seed, "seed for all that is random (1)"},
-    {'v', "verbose", NULL, PLA_FLAG, &chosen.verbose, "say how the run went, on standard error"},
-    {0},
+    {'v', "verbose", nullptr, PLA_FLAG, &chosen.verbose, "say how the run went, on standard error"},
+    {},
 };
 
 const struct pla_option pla_run_options[] = {
     {'r', "rate", "X", PLA_POSITIVE, &chosen.parameters.rate, "the size of a step (1)"},
     {'i', "init", START_NAMES "|MODEL|WEIGHTS", PLA_STRING, &chosen.start_name,
      "where to start (zeros)"},
-    {'m', "multiclass", NULL, PLA_FLAG, &chosen.data.classifier.multiclass,
+    {'m', "multiclass", nullptr, PLA_FLAG, &chosen.data.classifier.multiclass,
      "allow more than two labels"},
     {'k', "trials", "N", PLA_COUNTING, &chosen.trials, "make N runs, with seeds that count up (1)"},
     {'t', "trace", "FILE", PLA_OUTPUT_FILE, &chosen.trace, "write the model after each update"},
     {0, "stats", "FILE", PLA_OUTPUT_FILE, &chosen.stats,
      "write a table: seed updates epochs errors rows"},
-    {0},
+    {},
 };
 
 /* Returns false unless the start is a list of numbers, and names no file. */
 static bool read_typed_weights(struct pla_learner *learner)
 {
     const struct pla_span list = pla_span_of(learner->start_name);
-    struct pla_names items = {0};
+    struct pla_names items = {};
     pla_names_parse(&items, list, pla_holds(list, ',') ? ',' : PLA_BLANKS);
     learner->typed_weights = pla_allocate(learner->typed_count = items.count, sizeof(double));
     bool are_numbers = items.count && access(learner->start_name, F_OK) != 0;
@@ -84,7 +84,7 @@ struct pla_learner *pla_open_learner(const struct pla_parameters *parameters,
 {
     struct pla_learner *const learner = &chosen;
     const struct pla_parameters shared = learner->parameters;
-    struct pla_names labels = {0};
+    struct pla_names labels = {};
     learner->parameters = *parameters;
     learner->parameters.rate = shared.rate;
     learner->parameters.seed = shared.seed;
@@ -114,7 +114,7 @@ struct pla_learner *pla_open_learner(const struct pla_parameters *parameters,
 void pla_load_learner(struct pla_learner *learner)
 {
     struct pla_dataset *const data = &learner->data;
-    data->ids = learner->held_out == PLA_PREDICTIONS ? &learner->ids : NULL;
+    data->ids = learner->held_out == PLA_PREDICTIONS ? &learner->ids : nullptr;
     pla_load(data);
     pla_check_class_weights(learner);
     learner->training_rows = &data->rows;
@@ -144,7 +144,7 @@ struct pla_schema pla_learned_schema(const struct pla_learner *learner)
 static void start_from_model(const struct pla_learner *learner, struct pla_trainer *trainer,
                              const struct pla_schema *schema)
 {
-    struct pla_weights start = pla_models_weights(&learner->start_model, NULL, 1, schema);
+    struct pla_weights start = pla_models_weights(&learner->start_model, nullptr, 1, schema);
     pla_copy_weights((struct pla_row){.size = schema->width}, &trainer->weights, &start);
     pla_weights_free(&start);
 }

@@ -74,7 +74,7 @@ void pla_parse_class_weights(struct pla_learner *learner);
 void pla_check_class_weights(const struct pla_learner *learner);
 /*
  * The examples to train on: the rows that count for something and are not in the fold held out,
- * each with its own weight times its class's. Any array may be NULL. Free them with
+ * each with its own weight times its class's. Any array may be null. Free them with
  * pla_examples_free.
  */
 struct pla_examples pla_choose_examples(const struct pla_learner *learner,
@@ -84,7 +84,7 @@ void pla_examples_free(struct pla_examples *examples);
 /* An empty class counts as one row, so that it can be divided by. Sets the size of them all. */
 double *pla_class_sizes(const struct pla_examples *examples, const double *row_weights,
                         size_t classes, double *total);
-/* The cost of an error on each row as a whole number, so totals are exact; NULL if all are 1. */
+/* The cost of an error on each row as a whole number, so totals are exact; null if all are 1. */
 double *pla_error_costs(const struct pla_learner *learner, const struct pla_examples *examples);
 
 /* folds.c: cross-validation. */
@@ -114,7 +114,8 @@ bool pla_trace(struct pla_output *trace, const struct pla_weights *weights, stru
 /* The trainer's own `on_update`, which a tool that replaces it must call. */
 void pla_trace_update(struct pla_trainer *trainer);
 /* Has `learn` drive each trial's trainer, writes the results, and exits. */
-_Noreturn void pla_run_trials(struct pla_learner *learner, void (*learn)(struct pla_trial *trial));
+[[noreturn]] void pla_run_trials(struct pla_learner *learner,
+                                 void (*learn)(struct pla_trial *trial));
 
 /* convergence.c: after the usual epochs, trains on if PLA is sure to stop soon, or says why not. */
 void pla_go_on_or_give_up(struct pla_trial *trial);
@@ -133,6 +134,6 @@ void pla_list_visits(struct pla_trial *trial, struct pla_output *output);
 /* True if the rows can be learned from as they go by. */
 bool pla_can_stream(const struct pla_learner *learner);
 /* Writes the model at the end, and after every so many rows unless that is 0. */
-_Noreturn void pla_learn_from_stream(struct pla_learner *learner, uint64_t every);
+[[noreturn]] void pla_learn_from_stream(struct pla_learner *learner, uint64_t every);
 
 #endif

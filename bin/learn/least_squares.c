@@ -7,7 +7,7 @@
 #include "data/vectors.h"
 #include "learn/learner.h"
 
-#define TOLERANCE 1e-15
+constexpr double TOLERANCE = 1e-15;
 
 enum { STEPS_WITHOUT_GAIN = 200, MOST_STEPS = 20000 };
 
@@ -80,10 +80,10 @@ void pla_start_from_least_squares(struct pla_trainer *trainer, const double *row
 {
     const size_t count = trainer->examples.count, padded = pla_padded(trainer->width);
     struct pla_matrix rows = *trainer->examples.rows;
-    struct pla_standardiser standardiser = {0};
+    struct pla_standardiser standardiser = {};
     double *const values = pla_allocate(pla_matrix_size(&rows), sizeof *values);
     pla_standardiser_open(&standardiser, &rows, row_weights);
-    pla_standardise(&standardiser, &rows, values, NULL);
+    pla_standardise(&standardiser, &rows, values, nullptr);
     rows.values = values;
 
     double *const vectors = pla_allocate(3 * padded + 2 * count, sizeof *vectors);

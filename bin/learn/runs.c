@@ -9,7 +9,7 @@ enum { FEWEST_RUNS = 1 << 14, LONGEST_RUN = 32 };
 /* True if the class changes from row to row about as often as it would after a shuffle. */
 static bool are_classes_mixed(const struct pla_matrix *rows)
 {
-    double sizes[PLA_MOST_CLASSES] = {0}, changes = 0, expected = (double)rows->count;
+    double sizes[PLA_MOST_CLASSES] = {}, changes = 0, expected = (double)rows->count;
     for (size_t i = 0; i < rows->count; i++) {
         sizes[rows->classes[i]]++;
         changes += i && rows->classes[i] != rows->classes[i - 1];

@@ -80,14 +80,14 @@ size_t NAMED(pla_scan)(struct pla_trainer *trainer, const uint32_t *list, size_t
     /* Each loop is quicker where the compiler knows these. */
     const struct pla_accelerator *const accelerator = trainer->accelerator;
     if (!list)
-        return scan_list(trainer, NULL, from, to, below, accelerator->may_update);
+        return scan_list(trainer, nullptr, from, to, below, accelerator->may_update);
     return accelerator->may_update ? scan_list(trainer, list, from, to, below, true)
                                    : scan_list(trainer, list, from, to, below, false);
 }
 
 double NAMED(pla_distance)(const double *a, const double *b, size_t size)
 {
-    doubles sum = {0};
+    doubles sum = {};
     for (size_t j = 0; j < size; j += LANES) {
         const doubles difference = load(a + j) - load(b + j);
         sum += difference * difference;
@@ -113,7 +113,7 @@ size_t NAMED(pla_first_at_most)(const double *values, size_t from, size_t to, do
 double NAMED(pla_greatest_of)(const double *values, size_t size)
 {
     enum { CHAINS = 4 };
-    doubles greatest[CHAINS] = {0};
+    doubles greatest[CHAINS] = {};
     size_t k = 0;
     for (; k + CHAINS * (size_t)LANES <= size; k += CHAINS * (size_t)LANES) {
         UNROLLED

@@ -9,7 +9,7 @@ static bool set_anchor(struct pla_screening *screening, const struct pla_trainer
 {
     const struct pla_matrix *const rows = trainer->examples.rows;
     const double *const weights = trainer->weights.values, margin = trainer->parameters.margin;
-    const double square = pla_squared_length((struct pla_row){weights, NULL, rows->width});
+    const double square = pla_squared_length((struct pla_row){weights, nullptr, rows->width});
     if (!pla_is_moderate(square))
         return false;
     if (!screening->anchor) {

@@ -35,7 +35,7 @@ static void write_model(void)
     struct pla_reader reader = learner->data.reader;
     struct pla_schema schema = pla_learned_schema(learner);
     uint16_t new_class[2] = {0, 1};
-    reader.schema.labels = (struct pla_names){0};
+    reader.schema.labels = (struct pla_names){};
     pla_names_copy(&reader.schema.labels, &schema.labels);
     if (!learner->data.classifier.owner)
         pla_settle_labels(&learner->data.classifier, &reader, new_class);
@@ -56,7 +56,7 @@ static void write_model(void)
     pla_names_free(&schema.labels);
 }
 
-static _Noreturn void finish(void)
+[[noreturn]] static void finish(void)
 {
     if (rows_used && !trainer.visits && trainer.state == PLA_RUNNING)
         pla_die(PLA_NO_WEIGHT);
@@ -69,7 +69,7 @@ static _Noreturn void finish(void)
 static size_t train_on(const struct pla_matrix *rows, const double *weights)
 {
     const uint64_t visits = trainer.visits;
-    trainer.examples = pla_choose_examples(learner, rows, weights, NULL, 0);
+    trainer.examples = pla_choose_examples(learner, rows, weights, nullptr, 0);
     trainer.order = trainer.examples.subset;
     pla_measure_rows(&accelerator, &trainer);
     pla_train_pass(&trainer);
@@ -112,7 +112,7 @@ static void learn_block(struct pla_dataset *data, struct pla_block *block)
             &data->rows, from, from + (every ? PLA_MIN(left, every - rows_used % every) : left));
         const size_t used =
             trainer.state == PLA_RUNNING
-                ? train_on(&rows, data->weights.values ? data->weights.values + from : NULL)
+                ? train_on(&rows, data->weights.values ? data->weights.values + from : nullptr)
                 : 1;
         take_note(data, pla_slice(&rows, 0, used));
         from += used;
@@ -138,6 +138,6 @@ void pla_learn_from_stream(struct pla_learner *chosen, uint64_t interval)
         pla_check_class_weights(learner);
     pla_load_learner(learner);
     if (!rows_used)
-        learn_block(data, &(struct pla_block){0});
+        learn_block(data, &(struct pla_block){});
     finish();
 }

@@ -35,7 +35,7 @@ static struct {
 bool pla_trace(struct pla_output *trace, const struct pla_weights *weights, struct pla_step step)
 {
     struct pla_schema schema = trials.schema;
-    struct pla_weights copy = {0};
+    struct pla_weights copy = {};
     schema.log_odds = false;
     /* Any other trace than PLA's own is of models that were judged as plaerr judges them. */
     schema.states_zero =
@@ -85,7 +85,7 @@ static const char *plural(uint64_t count)
 static void judge(struct pla_trainer *trainer, uint64_t number, double *errors, double *total)
 {
     const struct pla_dataset *const data = &trials.learner->data;
-    uint32_t *const held = trials.folds ? pla_allocate(data->rows.count, sizeof *held) : NULL;
+    uint32_t *const held = trials.folds ? pla_allocate(data->rows.count, sizeof *held) : nullptr;
     struct pla_examples judged = {&data->rows, held, 0, data->weights.values};
     *total = 0;
     for (size_t i = 0; i < data->rows.count; i++) {
@@ -133,7 +133,7 @@ static void take_results(struct pla_trial *trial, uint64_t number, struct result
     if (!pla_has_failed(trainer) && !trials.folds) {
         pla_put_model_comments(&results->models, &trials.schema);
         if (!pla_put_weights(&results->models, &trials.schema, trials.order, &trainer->weights,
-                             NULL))
+                             nullptr))
             trainer->state = PLA_OVERFLOWED;
     }
     if (pla_has_failed(trainer))
@@ -160,8 +160,8 @@ static void run_trial(uint64_t number, struct results *results)
                          : trials.examples);
     pla_start_weights(learner, trainer, 0);
     pla_accelerate(&accelerator, trainer);
-    trainer->on_epoch = trials.count == 1 ? show_epoch : NULL;
-    trainer->on_update = trials.trace ? pla_trace_update : NULL;
+    trainer->on_epoch = trials.count == 1 ? show_epoch : nullptr;
+    trainer->on_update = trials.trace ? pla_trace_update : nullptr;
     pla_trace_update(trainer);
     if (trainer->examples.count)
         trials.learn(&trial);
@@ -173,9 +173,8 @@ static void run_trial(uint64_t number, struct results *results)
     pla_trainer_close(trainer);
 }
 
-static void run_job(void *context, size_t job, size_t worker)
+static void run_job(void *, size_t job, size_t worker)
 {
-    (void)context;
     struct results *const results = &trials.results[worker];
     const uint64_t first = job * trials.per_job,
                    count = PLA_MIN(trials.per_job, trials.count - first);
@@ -183,9 +182,8 @@ static void run_job(void *context, size_t job, size_t worker)
         run_trial(first + k, results);
 }
 
-static void deliver(void *context, size_t job, size_t worker)
+static void deliver(void *, size_t job, size_t worker)
 {
-    (void)context;
     struct results *const results = &trials.results[worker];
     pla_check_trainer(trials.learner, &results->failed, 0);
     /* A model is written only once its trace and statistics are. */
@@ -211,7 +209,7 @@ static void plan_runs(const struct pla_learner *learner)
     const struct pla_dataset *const data = &learner->data;
     const size_t classes = trials.schema.labels.count;
     trials.examples =
-        pla_choose_examples(learner, learner->training_rows, data->weights.values, NULL, 0);
+        pla_choose_examples(learner, learner->training_rows, data->weights.values, nullptr, 0);
     if (data->rows.count && !trials.examples.count)
         pla_die(PLA_NO_WEIGHT);
     if (learner->held_out == PLA_ROC)
@@ -241,7 +239,7 @@ void pla_run_trials(struct pla_learner *learner, void (*learn)(struct pla_trial 
     if ((trials.stats = pla_create(&learner->stats)))
         pla_put_format(&trials.stats->text, "%s\tupdates\tepochs\terrors\trows\n",
                        trials.folds ? "fold" : "seed");
-    pla_parallel((trials.count - 1) / trials.per_job + 1, run_job, deliver, NULL);
+    pla_parallel((trials.count - 1) / trials.per_job + 1, run_job, deliver, nullptr);
     if (trials.held_scores) {
         pla_write_held_out(learner, &trials.schema, trials.held_scores);
     } else if (trials.folds) {

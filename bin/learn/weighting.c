@@ -7,8 +7,8 @@
 
 void pla_parse_class_weights(struct pla_learner *learner)
 {
-    struct pla_names items = {0};
-    struct pla_text label = {0};
+    struct pla_names items = {};
+    struct pla_text label = {};
     if (learner->class_weight_list)
         pla_names_parse(&items, pla_span_of(learner->class_weight_list), ',');
     learner->class_weights = pla_allocate(items.count, sizeof(double));
@@ -84,13 +84,13 @@ struct pla_examples pla_choose_examples(const struct pla_learner *learner,
 {
     const size_t classes = learner->data.reader.schema.labels.count;
     const bool has_weights = row_weights || learner->weighted_labels.count;
-    struct pla_examples examples = {rows, NULL, rows->count, NULL};
+    struct pla_examples examples = {rows, nullptr, rows->count, nullptr};
     if (!has_weights && !folds && !learner->balance)
         return examples;
     double *const factors = given_factors(learner);
     if (has_weights || folds) {
         uint32_t *const subset = pla_allocate(rows->count, sizeof *subset);
-        examples = (struct pla_examples){rows, subset, 0, NULL};
+        examples = (struct pla_examples){rows, subset, 0, nullptr};
         for (size_t i = 0; i < rows->count; i++)
             if ((!folds || folds[i] != held_out) && factors[rows->classes[i]] > 0 &&
                 (!row_weights || row_weights[i] > 0))
@@ -147,7 +147,7 @@ static void balance_costs(const struct pla_examples *examples, const double *row
 double *pla_error_costs(const struct pla_learner *learner, const struct pla_examples *examples)
 {
     if (!examples->weights && !examples->subset)
-        return NULL;
+        return nullptr;
     double *const factors = given_factors(learner), total = 0;
     if (learner->balance)
         balance_costs(examples, learner->data.weights.values,

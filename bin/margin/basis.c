@@ -35,7 +35,7 @@ double pla_basis_split(struct pla_basis *basis, struct pla_row support, double *
                 pla_add_scaled(vector, -part[k], basis->q[k], width);
         }
         basis->work += (double)((count + 4) * (width + support.size)) / 2;
-        support = (struct pla_row){NULL, NULL, width};
+        support = (struct pla_row){nullptr, nullptr, width};
         before = square;
         square = pla_dot(vector, vector, width);
     }

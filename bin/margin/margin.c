@@ -66,7 +66,7 @@ static void attempt(struct pla_separation *result, struct pla_scaled_examples *s
 /* False if a column's values differ so little that their differences could pass for rounding. */
 static bool columns_vary(const struct pla_matrix *rows)
 {
-    struct pla_column_moments *const moments = pla_moments_of(rows, NULL);
+    struct pla_column_moments *const moments = pla_moments_of(rows, nullptr);
     bool vary = true;
     for (const struct pla_column_moments *column = moments; column < moments + rows->width;
          column++)
@@ -92,7 +92,7 @@ static void find_exactly(struct pla_separation *result, const struct pla_example
     double greatest = 0;
     for (size_t j = 0; j < width; j++)
         greatest = j == free_bias ? greatest : fmax(greatest, sizes[j]);
-    *result = (struct pla_separation){0};
+    *result = (struct pla_separation){};
     result->witnesses =
         pla_allocate(PLA_MIN(width, examples->count) + 1, sizeof *result->witnesses);
     struct pla_scaled_examples scaled = {examples, sizes, factors, budget};
@@ -131,7 +131,7 @@ static void look_among_hardest(struct pla_separation *result, const struct pla_e
     free(sorted);
     /* A plane that separates these few says nothing about the other rows. */
     struct pla_separation few;
-    find_exactly(&few, &(struct pla_examples){examples->rows, hardest, PLA_COUNT(hardest), NULL},
+    find_exactly(&few, &(struct pla_examples){examples->rows, hardest, PLA_COUNT(hardest), nullptr},
                  PLA_NONE, budget);
     if (few.verdict == PLA_INSEPARABLE)
         *result = few;
@@ -145,7 +145,7 @@ static bool try_descent(struct pla_separation *result, const struct pla_examples
 {
     double *const weights = pla_allocate(pla_padded(examples->rows->width), sizeof *weights);
     double *const alphas = pla_allocate(examples->count, sizeof *alphas);
-    *result = (struct pla_separation){0};
+    *result = (struct pla_separation){};
     const bool converged = pla_descend(examples, budget, weights, alphas);
     check_plane(result, examples, PLA_NONE, weights, converged);
     if (result->verdict == PLA_UNDECIDED)

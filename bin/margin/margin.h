@@ -5,7 +5,7 @@
 #include "perceptron.h"
 
 /* Budgets count multiplications, so that the answer does not depend on the machine's speed. */
-#define PLA_WORK_PER_SECOND 1.5e9
+constexpr double PLA_WORK_PER_SECOND = 1.5e9;
 
 enum pla_verdict { PLA_UNDECIDED, PLA_SEPARABLE, PLA_INSEPARABLE };
 

@@ -4,7 +4,7 @@
 
 #include "score/score.h"
 
-#define COUNTLESS 1e12
+constexpr double COUNTLESS = 1e12;
 
 /* The ways to choose `size` of `kinds` things with repeats: C(kinds + size - 1, size). */
 static double multisets(double kinds, double size)
@@ -49,7 +49,7 @@ void pla_name_monomials(struct pla_names *names, const struct pla_names *feature
     struct last_factor {
         uint32_t rest, power;
     } *factors = pla_allocate(count, sizeof *factors);
-    struct pla_text name = {0};
+    struct pla_text name = {};
     for (size_t k = 0; k < count; k++) {
         const uint32_t parent = monomials[k].parent, feature = monomials[k].feature;
         factors[k] = parent != PLA_NO_COLUMN && monomials[parent].feature == feature
@@ -112,7 +112,7 @@ void pla_fourier_open(struct pla_fourier *fourier, size_t count, double gamma, u
 /* The width of the output shows nothing of how it was made, so the first name does. */
 void pla_name_fourier(struct pla_names *names, const struct pla_fourier *fourier, size_t width)
 {
-    struct pla_text name = {0};
+    struct pla_text name = {};
     for (size_t k = 0; k < fourier->frequencies.vectors; k++, name.size = 0) {
         pla_put_format(&name, "rbf%zu", k + 1);
         if (k == 0)
@@ -143,7 +143,7 @@ void pla_fourier_map(const struct pla_fourier *fourier, const struct pla_matrix 
     const size_t count = fourier->frequencies.vectors;
     const double size = sqrt(2 / (double)count);
     /* An overflow gives NaN below, which the writer refuses. */
-    (void)PLA_KERNEL(pla_score_rows)(rows, NULL, i, i + 1, &fourier->frequencies, out);
+    (void)PLA_KERNEL(pla_score_rows)(rows, nullptr, i, i + 1, &fourier->frequencies, out);
     for (size_t k = 0; k < count; k++)
         out[k] = size * cos(out[k] + fourier->phases[k]);
 }

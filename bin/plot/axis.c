@@ -69,7 +69,7 @@ double pla_round_step(double least)
 
 static struct pla_ticks even_ticks(const struct pla_axis *axis, double wanted)
 {
-    struct pla_ticks ticks = {0};
+    struct pla_ticks ticks = {};
     const double size = fmax(fabs(axis->low), fabs(axis->high));
     double step = pla_round_step((axis->high - axis->low) / wanted);
     /* Ticks of many digits need more room each. */
@@ -99,7 +99,7 @@ static struct pla_ticks even_ticks(const struct pla_axis *axis, double wanted)
 static struct pla_ticks log_ticks(const struct pla_axis *axis, double wanted)
 {
     static const double leads[] = {1, 2, 5};
-    struct pla_ticks ticks = {0};
+    struct pla_ticks ticks = {};
     const double decades = axis->high - axis->low;
     const int every = (int)ceil(decades / wanted), last = (int)fmin(axis->high + 1, 308);
     for (int power = (int)floor(axis->low / every) * every; power <= last; power += every) {
@@ -129,7 +129,7 @@ struct pla_ticks pla_ticks_of(const struct pla_axis *axis, double wanted)
                               .name = axis->name,
                               .whole = axis->whole};
     struct pla_ticks ticks =
-        pla_axis_pad(&values, 0) ? even_ticks(&values, 0.6 * wanted) : (struct pla_ticks){0};
+        pla_axis_pad(&values, 0) ? even_ticks(&values, 0.6 * wanted) : (struct pla_ticks){};
     for (size_t k = 0; k < ticks.count; k++)
         ticks.values[k] = fmin(fmax(log10(ticks.values[k]), axis->low), axis->high);
     return ticks;

@@ -10,7 +10,7 @@ struct pla_point {
 
 struct pla_axis {
     double low, high;
-    const char *name; /* NULL for an axis that means nothing, and has no ticks */
+    const char *name; /* null for an axis that means nothing, and has no ticks */
     bool whole;       /* ticks only at whole numbers */
     bool log;         /* places on it, such as low and high, are the values' logarithms */
     bool is_fixed;    /* the user chose low and high, so the data cannot move them */
@@ -18,7 +18,7 @@ struct pla_axis {
 
 struct pla_figure {
     struct pla_axis x, y;
-    const char *title;     /* may be NULL */
+    const char *title;     /* may be null */
     struct pla_text notes; /* lines to put under the picture */
 };
 

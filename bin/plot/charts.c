@@ -22,7 +22,7 @@ static void choose_numbers(struct pla_reader *reader)
         PLA_DIE_HERE(reader, "the rows are sparse, not columns of numbers");
     const struct pla_name_index names = pla_index_names(&reader->dialect.header);
     const char *const fault =
-        reading.against ? pla_find_columns(reading.against, columns->count, &names, &x) : NULL;
+        reading.against ? pla_find_columns(reading.against, columns->count, &names, &x) : nullptr;
     free(names.sorted);
     if (fault || x.first != x.last)
         PLA_DIE_HERE(reader, "%s", fault ? fault : "--against takes one column");
@@ -34,7 +34,7 @@ static void choose_numbers(struct pla_reader *reader)
     reading.chart->against = reading.against ? 0 : PLA_NONE;
     for (size_t k = 0; reading.against && k < x.first; k++)
         reading.chart->against += columns->roles[k] == PLA_FEATURE;
-    const size_t drawn = columns->features - (reading.against != NULL);
+    const size_t drawn = columns->features - (reading.against != nullptr);
     if (!drawn || drawn > reading.most)
         PLA_DIE_HERE(reader, drawn ? "the rows have too many columns; choose a column with -l"
                                    : "no column is left to draw against that one");

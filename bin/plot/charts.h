@@ -10,7 +10,7 @@ struct pla_chart {
     struct pla_matrix numbers; /* dense, and not empty */
     struct pla_names names;    /* of those columns, or none */
     size_t against;            /* the column that is x, or PLA_NONE */
-    uint32_t *groups;          /* of each row, or NULL if all are in one */
+    uint32_t *groups;          /* of each row, or null if all are in one */
     struct pla_names group_names;
     uint64_t bins; /* 0 leaves the choice to the histogram */
     bool as_text;
@@ -30,7 +30,7 @@ static inline size_t pla_group_of(const struct pla_chart *chart, size_t i)
 
 /* charts.c */
 
-/* Reads up to `most` columns, and those named `against` and `by`, either of which may be NULL. */
+/* Reads up to `most` columns, and those named `against` and `by`, either of which may be null. */
 void pla_read_chart(struct pla_chart *chart, struct pla_reader *reader, const char *against,
                     const char *by, size_t most);
 /* Notes how many of the values the axes cannot show, and exits if that is all. */

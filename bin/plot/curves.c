@@ -12,7 +12,7 @@ enum { MOST_CURVES = 4000, MOST_STRIPS = 50000 };
 struct curve {
     struct pla_point *points; /* by rising x, as places on the axes */
     size_t count, colour;
-    const char *name; /* NULL for one of a crowd, which is drawn faintly */
+    const char *name; /* null for one of a crowd, which is drawn faintly */
     bool is_mean;
     double travel; /* how far it moves up and down in all, over its own height */
 };
@@ -95,7 +95,7 @@ static void add_column(struct curves *curves, size_t column, size_t colour, cons
         add_curve(curves, curves->sizes[g], names_groups ? g : colour,
                   groups == 1    ? name
                   : names_groups ? chart->group_names.items[g]
-                                 : NULL);
+                                 : nullptr);
     if (groups > 1) {
         add_curve(curves, rows, is_alone ? PLA_COLOURS - 1 : colour, is_alone ? "mean" : name);
         curves->items[first + groups].is_mean = true;
@@ -210,8 +210,8 @@ static void put_svg_curves(struct pla_text *text, struct curves *curves)
 
 static void put_text_curves(struct pla_text *text, const struct curves *curves)
 {
-    struct pla_screen screen = {0};
-    struct pla_text legend = {0};
+    struct pla_screen screen = {};
+    struct pla_text legend = {};
     for (const struct curve *curve = curves->items; curve < curves->items + curves->count;
          curve++) {
         const char symbol = (char)(curve->name ? pla_symbol_of(curve->colour) : '.');
@@ -229,7 +229,7 @@ static void put_text_curves(struct pla_text *text, const struct curves *curves)
 
 static void name_columns(struct pla_chart *chart)
 {
-    struct pla_text name = {0};
+    struct pla_text name = {};
     while (chart->names.count < chart->numbers.width) {
         name.size = 0;
         pla_put_format(&name, "column %zu", chart->names.count + 1);

@@ -27,7 +27,7 @@ struct pla_region {
     struct pla_corner {
         struct pla_point at;
         bool begins_loop;
-    } * corners;
+    } *corners;
     size_t count, room;
 };
 

@@ -120,8 +120,8 @@ static void put_text_bars(struct pla_text *text, const struct pla_chart *chart,
                           const struct bins *bins)
 {
     const struct pla_figure *const figure = &chart->figure;
-    struct pla_screen screen = {0};
-    struct pla_text legend = {0};
+    struct pla_screen screen = {};
+    struct pla_text legend = {};
     for (size_t group = 0; group < pla_group_count(chart); group++) {
         const char symbol = (char)(chart->groups ? pla_symbol_of(group) : '#');
         for (size_t column = 0; column < PLA_SCREEN_COLUMNS; column++) {
@@ -152,7 +152,7 @@ static void put_svg_bars(struct pla_text *text, const struct pla_chart *chart,
     for (size_t group = 0; group < pla_group_count(chart); group++) {
         const struct pla_point key = chart->groups
                                          ? pla_svg_legend(&svg, chart->group_names.items[group])
-                                         : (struct pla_point){0};
+                                         : (struct pla_point){};
         pla_put_format(text, "<g fill=\"%s\" stroke=\"%s\"%s>\n", pla_colour_of(group),
                        bins->count > 150 ? "none" : "white",
                        chart->groups ? " opacity=\"0.6\"" : "");

@@ -10,7 +10,7 @@ static void add_bias(struct pla_dataset *data, double bias)
     schema->width = schema->sparse ? schema->indexes.count : schema->width + 1;
     double *const values = pla_allocate(schema->width, sizeof *values);
     uint32_t *const columns = pla_allocate(schema->width, sizeof *columns);
-    struct pla_store biased = {0};
+    struct pla_store biased = {};
     values[0] = bias;
     columns[0] = bias_column;
     for (size_t i = 0; i < data->rows.count; i++) {
@@ -18,7 +18,8 @@ static void add_bias(struct pla_dataset *data, double bias)
         memcpy(values + 1, row.values, row.size * sizeof *values);
         if (row.columns)
             memcpy(columns + 1, row.columns, row.size * sizeof *columns);
-        pla_store_row(&biased, (struct pla_row){values, row.columns ? columns : NULL, row.size + 1},
+        pla_store_row(&biased,
+                      (struct pla_row){values, row.columns ? columns : nullptr, row.size + 1},
                       schema->width, data->rows.classes[i]);
     }
     pla_store_free(&data->store);
@@ -46,7 +47,7 @@ static void match_model(struct pla_dataset *data, const struct pla_schema *model
     struct pla_schema *const schema = &reader->schema;
     if (model->biased &&
         (schema->sparse ? !has_index_0(data) : schema->width + 1 == pla_dense_width(model))) {
-        struct pla_names names = {0};
+        struct pla_names names = {};
         add_bias(data, model->bias);
         if (schema->names.count)
             pla_names_add(&names, pla_span_of(model->names.count ? model->names.items[0] : "bias"));

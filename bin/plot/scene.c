@@ -116,7 +116,7 @@ static void choose_dots(struct pla_scene *scene)
     for (size_t c = 0; c < classes && in_view; c++)
         total += wanted[c] = PLA_MIN(left[c], PLA_MAX(least, left[c] * most / in_view));
     scene->dots = pla_allocate(total, sizeof *scene->dots);
-    struct pla_random random = {0};
+    struct pla_random random = {};
     for (size_t i = 0; i < count; i++) {
         const size_t c = scene->rows->classes[i];
         if (pla_is_in_view(scene, i) && pla_random_below(&random, left[c]--) < wanted[c]) {
@@ -153,7 +153,7 @@ static void name_axes(struct pla_scene *scene)
     const enum pla_view_kind kind = scene->view.kind;
     if (kind == PLA_ONE_FEATURE || kind == PLA_TWO_FEATURES) {
         pla_axis_open(&figure->x, name_column(scene, 0));
-        pla_axis_open(&figure->y, kind == PLA_TWO_FEATURES ? name_column(scene, 1) : NULL);
+        pla_axis_open(&figure->y, kind == PLA_TWO_FEATURES ? name_column(scene, 1) : nullptr);
     } else if (kind == PLA_PLANE_EDGE_ON) {
         pla_axis_open(&figure->x, "main direction within the plane");
         pla_axis_open(&figure->y, scene->frame_count > 1 ? "distance from the last plane"
@@ -248,7 +248,7 @@ static void choose_view(struct pla_scene *scene)
 {
     const size_t width = scene->schema->width, vectors = scene->weights.vectors;
     double *const normal =
-        vectors && classes_of(scene) == 2 ? pla_allocate(width, sizeof *normal) : NULL;
+        vectors && classes_of(scene) == 2 ? pla_allocate(width, sizeof *normal) : nullptr;
     for (size_t j = 0; normal && j < width; j++)
         normal[j] = pla_weight_of(&scene->weights, vectors - 1, j);
     pla_choose_view(&scene->view, scene->rows, normal);

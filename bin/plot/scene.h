@@ -41,9 +41,9 @@ struct pla_scene {
     struct pla_figure figure;
     struct pla_view view;
     const struct pla_matrix *rows;
-    const double *row_weights; /* or NULL */
+    const double *row_weights; /* or null */
     const struct pla_schema *schema;
-    const struct pla_models *models; /* NULL if there are none */
+    const struct pla_models *models; /* null if there are none */
     size_t model_count;              /* of the last -w; one from each earlier -w follows them */
     const struct pla_names *model_paths;
     bool as_vectors, with_margin;
@@ -61,7 +61,7 @@ struct pla_scene {
     struct pla_text axis_names[2];
 };
 
-#define PLA_EVERY_STEP UINT64_MAX
+constexpr uint64_t PLA_EVERY_STEP = UINT64_MAX;
 enum { PLA_MOST_BOUNDARIES = 5 };
 
 #define PLA_TOO_LARGE_TO_DRAW                                                                      \

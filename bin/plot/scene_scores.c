@@ -17,7 +17,7 @@ static void find_slopes(const struct pla_scene *scene, size_t slot)
     const struct pla_view *const view = &scene->view;
     const struct pla_axis *const x = &scene->figure.x, *const y = &scene->figure.y;
     for (size_t v = 0; v < scene->models->vectors; v++) {
-        struct pla_slope slope = {0};
+        struct pla_slope slope = {};
         for (size_t j = 0; j < view->width; j++) {
             const double weight =
                 pla_weight_of(&scene->weights, slot * scene->models->vectors + v, j);

@@ -233,7 +233,7 @@ static void put_rings(struct painter *painter, const struct pla_frame *frame)
 
 static void put_overlay(struct painter *painter, const struct pla_frame *frame)
 {
-    struct pla_text caption = {0};
+    struct pla_text caption = {};
     pla_put_caption(&caption, painter->scene, frame);
     pla_svg_caption(&painter->svg, pla_text_span(&caption));
     caption.size = 0;

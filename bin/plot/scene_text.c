@@ -62,9 +62,9 @@ static void put_legend(struct pla_text *legend, const struct pla_scene *scene,
 void pla_draw_scene_as_text(struct pla_text *text, const struct pla_scene *scene)
 {
     const struct pla_frame *const frame =
-        scene->frame_count ? &scene->frames[scene->frame_count - 1] : NULL;
-    struct pla_screen screen = {0};
-    struct pla_text legend = {0};
+        scene->frame_count ? &scene->frames[scene->frame_count - 1] : nullptr;
+    struct pla_screen screen = {};
+    struct pla_text legend = {};
     for (size_t k = 0; k < scene->other_count; k++)
         draw_boundary(&screen, &scene->fields[k], other_boundaries[k]);
     if (frame && frame->nearest)

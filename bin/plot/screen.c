@@ -67,7 +67,7 @@ void pla_put_screen(struct pla_text *text, const struct pla_screen *screen,
                     const struct pla_figure *figure, struct pla_span legend)
 {
     const struct pla_ticks ticks = pla_ticks_of(&figure->y, 7);
-    const char *labels[PLA_SCREEN_ROWS] = {0};
+    const char *labels[PLA_SCREEN_ROWS] = {};
     int width = 0;
     for (size_t k = 0; k < ticks.count; k++) {
         labels[pla_cell_along(&figure->y, ticks.values[k], PLA_SCREEN_ROWS)] = ticks.texts[k];

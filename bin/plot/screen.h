@@ -4,8 +4,8 @@
 
 #include "plot/axis.h"
 
-#define PLA_SCREEN_COLUMNS 66
-#define PLA_SCREEN_ROWS 20
+constexpr int PLA_SCREEN_COLUMNS = 66;
+constexpr int PLA_SCREEN_ROWS = 20;
 
 /* Row 0 is at the bottom. A cell left 0 is blank. */
 struct pla_screen {

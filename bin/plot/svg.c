@@ -6,8 +6,8 @@
 #include "plot/glyphs.h"
 
 /* On average, as a share of the font's size, in the widest of the usual fonts. */
-#define LETTER_WIDTH 0.55
-#define BOLD_WIDTH 0.61
+constexpr double LETTER_WIDTH = 0.55;
+constexpr double BOLD_WIDTH = 0.61;
 
 enum {
     WIDTH = 930,

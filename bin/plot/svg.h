@@ -5,10 +5,10 @@
 #include "plot/axis.h"
 
 /* The plotting area, in pixels. The legend stands to its right. */
-#define PLA_AREA_LEFT 84
-#define PLA_AREA_TOP 64
-#define PLA_AREA_WIDTH 600
-#define PLA_AREA_HEIGHT 450
+constexpr int PLA_AREA_LEFT = 84;
+constexpr int PLA_AREA_TOP = 64;
+constexpr int PLA_AREA_WIDTH = 600;
+constexpr int PLA_AREA_HEIGHT = 450;
 
 #define PLA_INK "#222222"
 

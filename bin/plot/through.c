@@ -9,7 +9,7 @@
 #include "reader.h"
 #include "score/score.h"
 
-static _Noreturn void die_of_system(void)
+[[noreturn]] static void die_of_system(void)
 {
     pla_die("--through: %s", strerror(errno));
 }
@@ -21,14 +21,15 @@ static struct pla_row row_at_node(const struct pla_scene *scene, size_t node, co
     const struct pla_point share = pla_grid_node(node);
     const struct pla_point at = {pla_axis_value(&scene->figure.x, share.x),
                                  pla_axis_value(&scene->figure.y, share.y)};
-    const struct pla_row row = {values, scene->schema->sparse ? order : NULL, scene->schema->width};
+    const struct pla_row row = {values, scene->schema->sparse ? order : nullptr,
+                                scene->schema->width};
     for (size_t k = 0; k < row.size; k++)
         values[k] = pla_unproject(&scene->view, at, pla_column_at(row, k));
     return row;
 }
 
 /* Writes the rows of the scene and then those of the grid, spelled as the user's rows are. */
-static _Noreturn void send_rows(const struct pla_scene *scene, const char *label_name)
+[[noreturn]] static void send_rows(const struct pla_scene *scene, const char *label_name)
 {
     const struct pla_schema *const schema = scene->schema;
     const size_t count = scene->rows->count;
@@ -40,7 +41,7 @@ static _Noreturn void send_rows(const struct pla_scene *scene, const char *label
                                        : row_at_node(scene, i - count, order, space->values);
         for (size_t k = 0; row.columns && k < row.size; k++)
             space->indexes[k] = pla_index_at(schema, row.columns[k]);
-        row.columns = row.columns ? space->indexes : NULL;
+        row.columns = row.columns ? space->indexes : nullptr;
         if (!pla_put_row(&pla_stdout.text, row, pla_span_of("?")))
             break;
         pla_flush_if_full(&pla_stdout);
@@ -68,9 +69,8 @@ static struct {
     struct pla_model_reader scoring;
 } replies;
 
-static void open_replies(struct pla_input *input, const char *path, size_t file)
+static void open_replies(struct pla_input *input, const char *path, size_t)
 {
-    (void)file;
     pla_input_open(input, path);
     input->name = "the output of --through";
 }
@@ -98,7 +98,7 @@ void pla_score_through(struct pla_scene *scene, const char *command, const char 
         /* The tools then write no files, so a scaling cannot be replaced by one of the grid. */
         setenv("PLA_READ_ONLY", "a filter in --through", 1);
         signal(SIGPIPE, SIG_DFL);
-        execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+        execl("/bin/sh", "sh", "-c", command, (char *)nullptr);
         _exit(127);
     }
     struct pla_reader *const reader = &replies.scoring.reader;
@@ -110,7 +110,7 @@ void pla_score_through(struct pla_scene *scene, const char *command, const char 
     const size_t sent = scene->rows->count + PLA_GRID_NODES;
     int status = 0;
     waitpid(shell, &status, 0);
-    waitpid(sender, NULL, 0);
+    waitpid(sender, nullptr, 0);
     if (status != 0)
         pla_die("--through: the command \"%s\" failed", PLA_SHOW_STRING(command));
     if (reader->total != sent)

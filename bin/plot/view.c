@@ -17,7 +17,7 @@ static void find_main_direction(const struct pla_view *view, const struct pla_ma
     const size_t stride =
         PLA_MIN(pla_matrix_size(rows) / SAMPLED_VALUES, rows->count / FEWEST_SAMPLED_ROWS) + 1;
     double *next = pla_allocate(pla_padded(width), sizeof *next);
-    struct pla_random random = {0};
+    struct pla_random random = {};
     for (size_t j = 0; j < width; j++)
         next[j] = pla_is_constant(&columns[j]) ? 0 : pla_random_signed(&random);
     for (int step = 0; step < POWER_STEPS; step++) {
@@ -61,7 +61,7 @@ static bool stand_on_plane(struct pla_view *view, const struct pla_matrix *rows,
 void pla_choose_view(struct pla_view *view, const struct pla_matrix *rows, const double *weights)
 {
     const size_t width = rows->width, padded = pla_padded(width);
-    struct pla_column_moments *columns = pla_moments_of(rows, NULL);
+    struct pla_column_moments *columns = pla_moments_of(rows, nullptr);
     *view = (struct pla_view){.width = width, .columns = {width - 1}};
     view->origin = pla_allocate(3 * padded, sizeof *view->origin);
     view->across = view->origin + padded;

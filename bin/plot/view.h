@@ -19,7 +19,7 @@ struct pla_view {
     struct pla_point shift; /* the origin's products with the two directions */
 };
 
-/* Constant columns, such as a bias, are not features. `weights` is a two-class model, or NULL. */
+/* Constant columns, such as a bias, are not features. `weights` is a two-class model, or null. */
 void pla_choose_view(struct pla_view *view, const struct pla_matrix *rows, const double *weights);
 struct pla_point pla_project(const struct pla_view *view, struct pla_row row);
 /* The value in column j of the row that lies at a point of the view. */

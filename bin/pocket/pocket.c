@@ -81,9 +81,8 @@ static void count_errors(struct pla_batch *batch, const struct pla_examples *jud
 }
 
 /* Totals above the bound, or above the least of them, need not be right. */
-static void count_batch(void *context, size_t job, size_t worker)
+static void count_batch(void *context, size_t job, size_t)
 {
-    (void)worker;
     struct pla_pocket *const pocket = context;
     struct pla_batch *const batch = &pocket->batches[pocket->first_batch + job];
     struct pla_examples judged = pocket->judged;
@@ -97,7 +96,7 @@ static void count_batch(void *context, size_t job, size_t worker)
     }
     /* Pruning gives lower bounds. The least is counted exactly, until it is an exact count. */
     batch->rows_counted = pla_prune(&pocket->pruner, batch, pocket->bound);
-    bool is_counted[PLA_BATCH_SIZE] = {0};
+    bool is_counted[PLA_BATCH_SIZE] = {};
     for (size_t k;
          k = leader_of(totals, batch->waiting), !is_counted[k] && totals[k] <= pocket->bound;) {
         double total[PLA_LANES];
@@ -109,7 +108,7 @@ static void count_batch(void *context, size_t job, size_t worker)
 
 static struct pla_row every_column(const struct pla_pocket *pocket)
 {
-    return (struct pla_row){NULL, NULL, pocket->judged.rows->width};
+    return (struct pla_row){nullptr, nullptr, pocket->judged.rows->width};
 }
 
 static struct pla_weights slot_in(const struct pla_pocket *pocket, const struct pla_batch *batch,
@@ -122,9 +121,8 @@ static struct pla_weights slot_in(const struct pla_pocket *pocket, const struct 
     return weights;
 }
 
-static void keep_if_best(void *context, size_t job, size_t worker)
+static void keep_if_best(void *context, size_t job, size_t)
 {
-    (void)worker;
     struct pla_pocket *const pocket = context;
     const struct pla_batch *const batch = &pocket->batches[pocket->first_batch + job];
     const size_t leader = leader_of(batch->totals, batch->waiting);
@@ -208,7 +206,8 @@ static double judge_now(struct pla_pocket *pocket, struct pla_row row)
         trainer->state = PLA_OVERFLOWED;
         trainer->mistake.row = bad_row;
     } else if (errors < pocket->errors) {
-        const uint32_t *const list = pocket->since_count < rows->count ? pocket->since_best : NULL;
+        const uint32_t *const list =
+            pocket->since_count < rows->count ? pocket->since_best : nullptr;
         for (size_t k = 0; k < pocket->since_count; k++)
             pla_copy_weights(pla_row_at(rows, pla_listed(list, k)), &pocket->best,
                              &trainer->weights);
@@ -279,7 +278,7 @@ void pla_pocket_open(struct pla_pocket *pocket, struct pla_trainer *trainer, enu
 {
     const struct pla_matrix *const rows = trainer->examples.rows;
     *pocket = (struct pla_pocket){.trainer = trainer,
-                                  .judged = {rows, NULL, rows->count, costs},
+                                  .judged = {rows, nullptr, rows->count, costs},
                                   .accept = accept,
                                   .best = pla_interleaved_copy(&trainer->weights, trainer->width),
                                   .batch_size = 1};

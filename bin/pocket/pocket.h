@@ -124,7 +124,7 @@ struct pla_pocket {
 };
 
 /*
- * Starts from the trainer's weights. Costs are whole numbers by row, or NULL for ones. If
+ * Starts from the trainer's weights. Costs are whole numbers by row, or null for ones. If
  * `is_prompt`, the best is up to date after every update. Overflow sets the trainer's state.
  */
 void pla_pocket_open(struct pla_pocket *pocket, struct pla_trainer *trainer, enum pla_accept accept,

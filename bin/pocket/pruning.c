@@ -97,7 +97,7 @@ size_t pla_prune(const struct pla_pruner *pruner, const struct pla_batch *batch,
 {
     struct pla_float_batch narrow = {.error = (float)pla_rounding(pruner->width, PLA_FLOAT_UNIT)};
     (pruner->classes > 2 ? narrow_many_classes : narrow_two_classes)(&narrow, batch, pruner->width);
-    uint32_t errors[PLA_BATCH_SIZE] = {0};
+    uint32_t errors[PLA_BATCH_SIZE] = {};
     size_t from = 0;
     while (from < pruner->count) {
         /* Of two classes, only the candidates that are still in the running are scored. */

@@ -36,9 +36,9 @@ static void count_two_classes(const struct pla_pruner *pruner, size_t from, size
                               uint32_t *totals)
 {
     const size_t width = pruner->width;
-    counts below[2] = {0};
+    counts below[2] = {};
     for (size_t i = from; i < to; i += (size_t)GROUP * FLOATS) {
-        floats sums[2 * GROUP] = {0};
+        floats sums[2 * GROUP] = {};
         score_pair(sums, group_at(pruner, i), width, batch->weights + pair[0] * width,
                    batch->weights + pair[1] * width);
         UNROLLED
@@ -57,13 +57,13 @@ INLINE void keep_scores(floats *own, floats *rivals, const floats *scores, const
     for (size_t g = 0; g < GROUP; g++) {
         const words is_own = (words)(load_floats(truths + g * FLOATS) == label);
         own[g] = (floats)choose(is_own, (words)scores[g], (words)own[g]);
-        rivals[g] = (floats)choose(is_own, (words)((floats){0} - INFINITY), (words)scores[g]);
+        rivals[g] = (floats)choose(is_own, (words)((floats){} - INFINITY), (words)scores[g]);
     }
 }
 
 INLINE uint32_t count_beaten(const floats *own, const floats *rivals, size_t classes, float error)
 {
-    counts beaten[GROUP] = {0}, all = {0};
+    counts beaten[GROUP] = {}, all = {};
     for (size_t c = 0; c < classes; c++) {
         UNROLLED
         for (size_t g = 0; g < GROUP; g++)
@@ -78,10 +78,10 @@ INLINE uint32_t count_beaten(const floats *own, const floats *rivals, size_t cla
 static void count_many_classes(const float *x, size_t width, size_t classes,
                                const struct pla_float_batch *batch, uint32_t *totals)
 {
-    floats own[GROUP] = {0}, *const rivals = (void *)batch->scores;
+    floats own[GROUP] = {}, *const rivals = (void *)batch->scores;
     for (size_t pair = 0; pair < batch->count; pair++) {
         const float *const weights = batch->weights + 2 * pair * width;
-        floats sums[2 * GROUP] = {0};
+        floats sums[2 * GROUP] = {};
         score_pair(sums, x, width, weights, weights + width);
         UNROLLED
         for (size_t k = 0; k < 2; k++) {

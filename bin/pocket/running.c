@@ -75,7 +75,7 @@ bool pla_running_open(struct pla_running_scores *running, struct pla_examples ju
 {
     const struct pla_matrix *const rows = judged.rows;
     const size_t size = pla_matrix_size(rows), padded = pla_padded(rows->count);
-    struct pla_column_moments *const moments = pla_moments_of(rows, NULL);
+    struct pla_column_moments *const moments = pla_moments_of(rows, nullptr);
     *running = (struct pla_running_scores){.judged = judged,
                                            .bias = pla_bias_column(moments, rows->width),
                                            .greatest = pla_greatest(rows->values, size),

@@ -8,7 +8,7 @@ size_t NAMED(pla_count_by_sign)(const struct pla_running_scores *running, double
     const double *const scores = running->scores, *const sizes = running->sizes,
                         *const costs = running->costs;
     const size_t count = running->judged.rows->count;
-    doubles totals[PLA_LANES / LANES] = {0};
+    doubles totals[PLA_LANES / LANES] = {};
     const bool last_wins = running->last_wins;
     size_t close = 0;
     for (size_t first = 0; first < count; first += PLA_LANES) {

@@ -11,7 +11,7 @@
 #include "refine/search.h"
 
 /* About a second of work. A round is one smooth descent, then one cooling of the line searches. */
-#define BUDGET 7e9
+constexpr double BUDGET = 7e9;
 enum {
     MOST_ROUNDS = 60,
     SMOOTH_STEPS = 200,

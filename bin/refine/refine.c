@@ -4,7 +4,7 @@
 #include "refine/search.h"
 #include "score/score.h"
 
-#define MARGIN_BUDGET (PLA_WORK_PER_SECOND / 4)
+constexpr double MARGIN_BUDGET = PLA_WORK_PER_SECOND / 4;
 
 /* The widest plane may pass through a wrong row. A nudge within its margin cures that. */
 static void offer_widest(struct pla_search *search, const struct pla_separation *found)
@@ -32,8 +32,8 @@ static void centre_plane(struct pla_search *search)
                  pla_squared_length(row) > 0;
     }
     struct pla_separation found;
-    pla_find_margin(&found, &(struct pla_examples){&search->whitened, right, count, NULL}, PLA_NONE,
-                    MARGIN_BUDGET);
+    pla_find_margin(&found, &(struct pla_examples){&search->whitened, right, count, nullptr},
+                    PLA_NONE, MARGIN_BUDGET);
     offer_widest(search, &found);
     pla_separation_free(&found);
     free(right);
@@ -42,7 +42,8 @@ static void centre_plane(struct pla_search *search)
 static void try_to_separate(struct pla_search *search)
 {
     struct pla_separation found;
-    pla_find_margin(&found, &(struct pla_examples){search->rows, NULL, search->rows->count, NULL},
+    pla_find_margin(&found,
+                    &(struct pla_examples){search->rows, nullptr, search->rows->count, nullptr},
                     PLA_NONE, MARGIN_BUDGET);
     if (found.verdict == PLA_SEPARABLE)
         pla_offer(search, found.weights);
@@ -66,7 +67,7 @@ static bool refine(const struct pla_matrix *rows, const double *costs, uint64_t 
     search.best = weights->values;
     search.last_wins = weights->last_wins;
     search.errors =
-        pla_errors_of(weights, 2, &(struct pla_examples){rows, NULL, rows->count, costs});
+        pla_errors_of(weights, 2, &(struct pla_examples){rows, nullptr, rows->count, costs});
     if (search.errors > 0 && !pla_try_every_line(&search)) {
         try_to_separate(&search);
         pla_anneal(&search);
@@ -84,7 +85,7 @@ bool pla_refine(const struct pla_examples *examples, uint64_t seed,
     const struct pla_matrix *const rows = examples->rows;
     if (!examples->subset)
         return refine(rows, examples->weights, seed, weights);
-    struct pla_store copy = {0};
+    struct pla_store copy = {};
     double *const costs = pla_allocate(examples->count, sizeof *costs);
     for (size_t k = 0; k < examples->count; k++) {
         const size_t i = examples->subset[k];

@@ -4,8 +4,8 @@
 #include "margin/proof.h"
 #include "score/score.h"
 
-#define MOST_MIXING_WORK 1e9
-#define CLEARANCE 1e-13
+constexpr double MOST_MIXING_WORK = 1e9;
+constexpr double CLEARANCE = 1e-13;
 
 enum { WIDEST_MIXED = 256 };
 
@@ -44,13 +44,13 @@ void pla_search_open(struct pla_search *search, const struct pla_matrix *rows, c
                                   .values = pla_allocate(pla_matrix_size(rows), sizeof(double)),
                                   .scratch = pla_allocate(pla_padded(width), sizeof(double))};
     search->whitened.values = search->values;
-    pla_standardiser_open(&search->standardiser, rows, NULL);
-    pla_standardise(&search->standardiser, rows, search->values, NULL);
+    pla_standardiser_open(&search->standardiser, rows, nullptr);
+    pla_standardise(&search->standardiser, rows, search->values, nullptr);
     if (rows->sparse || width > WIDEST_MIXED ||
         (double)(rows->count * width * width) > MOST_MIXING_WORK)
         return;
     search->mixing = pla_allocate(width * pla_padded(width), sizeof *search->mixing);
-    pla_find_mixing(&search->whitened, NULL, search->mixing);
+    pla_find_mixing(&search->whitened, nullptr, search->mixing);
     for (double *z = search->values; z < search->values + rows->count * width; z += width)
         for (size_t j = width; j-- > 0;)
             z[j] = pla_dot(search->mixing + j * pla_padded(width), z, j + 1);
@@ -70,7 +70,7 @@ bool pla_offer(struct pla_search *search, double *weights)
     struct pla_weights model = pla_weights_at(weights, 1);
     model.last_wins = search->last_wins;
     const double errors =
-        pla_errors_of(&model, 2, &(struct pla_examples){rows, NULL, rows->count, search->costs});
+        pla_errors_of(&model, 2, &(struct pla_examples){rows, nullptr, rows->count, search->costs});
     if (errors > search->errors)
         return false;
     /* Columns with a huge offset leave no plane well clear, so for fewer errors less will do. */

@@ -7,7 +7,7 @@
 
 struct pla_search {
     const struct pla_matrix *rows;
-    const double *costs; /* by row; NULL means 1 */
+    const double *costs; /* by row; null means 1 */
     struct pla_standardiser standardiser;
     struct pla_random random;
 

@@ -37,7 +37,7 @@ static void put_numbers(struct pla_text *text, const struct pla_scaling *scaling
     const struct pla_weights lines = pla_weights_at((double *)scaling->scales, 2);
     uint32_t *order = pla_indexes_in_order(&scaling->schema.indexes);
     if (scaling->schema.width)
-        (void)pla_put_weights(text, &scaling->schema, order, &lines, NULL);
+        (void)pla_put_weights(text, &scaling->schema, order, &lines, nullptr);
     else
         pla_put_string(text, "1:0\n1:1\n");
     free(order);
@@ -47,13 +47,13 @@ void pla_put_scaling(struct pla_text *text, const struct pla_scaling *scaling,
                      enum pla_method method)
 {
     pla_put_format(text, "# scaling: %s\n", PLA_SHOW(pla_choice_at(PLA_METHOD_NAMES, method)));
-    pla_put_columns(text, &scaling->schema.names, NULL, NULL, false);
+    pla_put_columns(text, &scaling->schema.names, nullptr, nullptr, false);
     put_numbers(text, scaling);
 }
 
 uint32_t pla_scaling_digest(const struct pla_scaling *scaling)
 {
-    struct pla_text text = {0};
+    struct pla_text text = {};
     put_numbers(&text, scaling);
     const uint32_t digest = pla_digest(pla_text_span(&text));
     free(text.bytes);
@@ -64,7 +64,7 @@ void pla_restore_scaling(struct pla_scaling *scaling, const char *path)
 {
     static struct pla_models stored = {.scaling = true};
     pla_read_model(&stored, path);
-    const struct pla_weights lines = pla_models_weights(&stored, NULL, 1, &stored.schema);
+    const struct pla_weights lines = pla_models_weights(&stored, nullptr, 1, &stored.schema);
     take_schema(scaling, &stored.schema);
     for (size_t j = 0; j < stored.schema.width; j++) {
         scaling->scales[j] =

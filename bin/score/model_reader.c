@@ -46,7 +46,7 @@ void pla_open_model_reader(struct pla_model_reader *scoring, struct pla_operands
     scoring->reader = pla_reader_for((struct pla_operands){operands.items + 1, operands.count - 1});
     scoring->reader.needs_labels = needs_labels;
     (is_one_model ? pla_read_model : pla_read_models)(&models, operands.items[0]);
-    pla_score_with(scoring, &models, NULL, models.count);
+    pla_score_with(scoring, &models, nullptr, models.count);
 }
 
 struct pla_scorer *pla_prepare_block(struct pla_model_reader *scoring, struct pla_block *block)
@@ -69,7 +69,7 @@ void pla_refuse_overflow(const struct pla_scorer *scorer, struct pla_block *bloc
 const double *pla_scores_at(struct pla_scorer *scorer, struct pla_block *block, size_t i)
 {
     if (i == block->matrix.count)
-        return NULL;
+        return nullptr;
     const double *const scores = pla_next_scores(scorer, &block->matrix, i);
     if (!scores)
         pla_refuse_overflow(scorer, block);

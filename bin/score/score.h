@@ -10,7 +10,7 @@
 /* scorer.c */
 
 struct pla_scorer {
-    _Alignas(128) struct pla_weights weights; /* interleaved: the vectors of each model in turn */
+    alignas(128) struct pla_weights weights; /* interleaved: the vectors of each model in turn */
     size_t classes;
     double *scores;   /* a column stride for each row of the latest batch */
     size_t batch;     /* the most rows in one */
@@ -21,7 +21,7 @@ struct pla_scorer {
 void pla_scorer_open(struct pla_scorer *scorer, struct pla_weights weights, size_t classes);
 void pla_scorer_close(struct pla_scorer *scorer);
 
-/* The scores of rows 0, 1, 2 ... in turn, or NULL if they overflowed. */
+/* The scores of rows 0, 1, 2 ... in turn, or null if they overflowed. */
 const double *pla_next_scores(struct pla_scorer *scorer, const struct pla_matrix *rows, size_t i);
 /*
  * The one error counter. It adds the weights of the wrong examples in [from, to), in their order,
@@ -55,7 +55,7 @@ PLA_DECLARE_KERNEL(pla_tally_kernel, pla_tally);
 struct pla_model_reader {
     struct pla_reader reader;
     const struct pla_models *models;
-    const uint32_t *list; /* of the `count` models to score, or NULL for the first ones */
+    const uint32_t *list; /* of the `count` models to score, or null for the first ones */
     size_t count;
     struct pla_classifier classifier;
     struct pla_weights weights;
@@ -70,7 +70,7 @@ void pla_open_model_reader(struct pla_model_reader *scoring, struct pla_operands
                            bool is_one_model, bool needs_labels);
 /* Checks a block against the models and finds its classes. Returns the scorer for it. */
 struct pla_scorer *pla_prepare_block(struct pla_model_reader *scoring, struct pla_block *block);
-/* The scores of each of its rows in turn, and then NULL. An overflow ends the block. */
+/* The scores of each of its rows in turn, and then null. An overflow ends the block. */
 const double *pla_scores_at(struct pla_scorer *scorer, struct pla_block *block, size_t i);
 void pla_refuse_overflow(const struct pla_scorer *scorer, struct pla_block *block);
 

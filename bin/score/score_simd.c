@@ -17,7 +17,7 @@ INLINE doubles score_tile(const struct tile *tile, int row_count, const double *
                           int vector_count, size_t stride, double *scores)
 {
     const struct pla_row *const rows = tile->rows;
-    doubles sums[TILE_ROWS][TILE_VECTORS] = {0}, check = {0};
+    doubles sums[TILE_ROWS][TILE_VECTORS] = {}, check = {};
     for (size_t k = 0; k < rows[0].size; k++) {
         if (row_count > 1)
             __builtin_prefetch(tile->later[k % (size_t)row_count] + k);
@@ -54,7 +54,7 @@ INLINE doubles score_rows(const struct pla_matrix *rows, const uint32_t *list, s
                                                       end - 1)))
                 .values;
     }
-    doubles check = {0};
+    doubles check = {};
     for (size_t first = 0; first < matrix->vectors;) {
         const size_t left = (matrix->vectors - first + LANES - 1) / LANES;
         const double *const weights = matrix->values + first;
@@ -83,7 +83,7 @@ INLINE bool score_singly(const struct pla_matrix *rows, const uint32_t *list, si
     const size_t count = to - from;
     size_t k = 0;
     for (; !rows->sparse && k + TILE_ROWS <= count; k += TILE_ROWS) {
-        double sums[TILE_ROWS] = {0};
+        double sums[TILE_ROWS] = {};
         for (size_t j = 0; j < rows->width; j++) {
             UNROLLED
             for (size_t r = 0; r < TILE_ROWS; r++)
@@ -105,14 +105,14 @@ bool NAMED(pla_score_rows)(const struct pla_matrix *rows, const uint32_t *list, 
 {
     if (matrix->column_stride == 1)
         return list ? score_singly(rows, list, from, to, matrix->values, scores)
-                    : score_singly(rows, NULL, from, to, matrix->values, scores);
+                    : score_singly(rows, nullptr, from, to, matrix->values, scores);
     if (matrix->sparse) {
         bool finite = true;
         for (; from < to; from++, scores += matrix->column_stride)
             finite &= pla_scores(pla_row_at(rows, pla_listed(list, from)), matrix, scores);
         return finite;
     }
-    doubles check = {0};
+    doubles check = {};
     const size_t end = list ? to : rows->count;
     while (from < to) {
         const size_t left = rows->sparse ? 1 : to - from, taken = left >= TILE_ROWS ? TILE_ROWS
@@ -144,12 +144,12 @@ void NAMED(pla_tally)(const struct pla_scorer *scorer, const struct pla_examples
             const size_t i = pla_listed(examples->subset, k);
             const uint64_t truth = examples->rows->classes[i];
             const words cost =
-                (words)((doubles){0} + (examples->weights ? examples->weights[i] : 1));
+                (words)((doubles){} + (examples->weights ? examples->weights[i] : 1));
             const size_t predicted = classes == 2 ? PLA_IS_POSITIVE(*scores, last_wins)
                                                   : pla_winner(scores, classes, last_wins);
             const words wrong = side_by_side
                                     ? (words)PLA_IS_POSITIVE(load(scores), last_wins) ^ -truth
-                                    : (words){0} - (predicted != truth);
+                                    : (words){} - (predicted != truth);
             total += (doubles)(wrong & cost);
         }
         if (side_by_side)

@@ -35,10 +35,10 @@ const double *pla_next_scores(struct pla_scorer *scorer, const struct pla_matrix
 {
     if (i == 0 || i == scorer->first_row + scorer->batch) {
         scorer->first_row = i;
-        score_batch(scorer, rows, NULL, i, PLA_MIN(i + scorer->batch, rows->count));
+        score_batch(scorer, rows, nullptr, i, PLA_MIN(i + scorer->batch, rows->count));
     }
     return i == scorer->bad_row
-               ? NULL
+               ? nullptr
                : scorer->scores + (i - scorer->first_row) * scorer->weights.column_stride;
 }
 
@@ -80,7 +80,7 @@ struct pla_weights pla_interleaved_copy(const struct pla_weights *model, size_t 
 double pla_errors_of(const struct pla_weights *model, size_t classes,
                      const struct pla_examples *examples)
 {
-    struct pla_weights copy = {0};
+    struct pla_weights copy = {};
     if (model->vectors > 1 && model->vector_stride > 1)
         copy = pla_interleaved_copy(model, examples->rows->width);
     struct pla_scorer scorer;
