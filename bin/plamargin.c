@@ -7,7 +7,7 @@
 #include "model.h"
 #include "reader.h"
 
-constexpr double BUDGET = 40 * PLA_WORK_PER_SECOND;
+static constexpr double BUDGET = 40 * PLA_WORK_PER_SECOND;
 
 static struct pla_output stats = PLA_STATS_FILE;
 static struct pla_output support = {.kind = "a list of support rows",

@@ -101,7 +101,8 @@ int main(int argc, char **argv)
     const size_t classes = learner->data.reader.schema.labels.count;
     if (refine && classes > 2)
         pla_usage_error("--refine is for two classes, and there are %zu", classes);
-    if ((best_trace = pla_create(&best_trace_file)))
+    best_trace = pla_create(&best_trace_file);
+    if (best_trace)
         pla_set_threads(1);
     pla_run_trials(learner, learn);
 }

@@ -13,7 +13,8 @@ static double x[MOST_ROWS + 1][MOST_WIDTH + 1], y[MOST_ROWS + 1], w[MOST_WIDTH +
 
 static int read_number(double *number)
 {
-    return scanf("%lf", number) == 1; /* NOLINT(cert-err34-c): good enough for a lesson. */
+    /* NOLINTNEXTLINE(cert-err34-c,bugprone-unchecked-*): good enough for a lesson. */
+    return scanf("%lf", number) == 1;
 }
 
 int main(int argc, char **argv)

@@ -89,7 +89,8 @@ struct pla_selection pla_chosen_columns(void)
     check_item(&chosen, chosen.id, "id", true);
     check_item(&chosen, chosen.weight, "weight", true);
     pla_list_columns(&chosen.excluded, &excluded_lists, "exclude", &chosen);
-    if (separator_name && !(chosen.separator = pla_separator_named(separator_name)))
+    chosen.separator = pla_separator_named(separator_name ? separator_name : "");
+    if (separator_name && !chosen.separator)
         pla_usage_error("--separator takes comma, semicolon, tab, blanks or pipe, not \"%s\"",
                         PLA_SHOW_STRING(separator_name));
     return chosen;

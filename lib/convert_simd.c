@@ -115,9 +115,9 @@ INLINE void join_digits(struct cells *cells, int word_count)
     cells->bad |= ~is_zero(strays);
 }
 
-constexpr uint64_t TWO_TO_THE_52 = 0x4330000000000000;
-constexpr uint64_t TWO_TO_THE_84 = 0x4530000000000000;
-constexpr uint64_t HIDDEN_BIT = UINT64_C(1) << 52;
+static constexpr uint64_t TWO_TO_THE_52 = 0x4330000000000000;
+static constexpr uint64_t TWO_TO_THE_84 = 0x4530000000000000;
+static constexpr uint64_t HIDDEN_BIT = UINT64_C(1) << 52;
 
 /* Up to eight digits and their power of ten are exact, so the quotient is correctly rounded. */
 INLINE words round_short(words digits, words places)

@@ -297,8 +297,9 @@ static struct pla_sample *choose(struct search *search)
             search->samples[BY_BLANKS].syntax.separator = PLA_PAIRS;
             return &search->samples[BY_BLANKS];
         }
-        if (is_whole && is_row && (best = elect(search, false, &rival)) && best->row_width &&
-            !rival && !(best->syntax.separator == PLA_BLANKS && may_have_gap(search)))
+        best = is_whole && is_row ? elect(search, false, &rival) : nullptr;
+        if (best && best->row_width && !rival &&
+            !(best->syntax.separator == PLA_BLANKS && may_have_gap(search)))
             return best;
         if ((search->lines > 2 && size > (is_whole ? MOST_BYTES : PLA_LONGEST_QUOTED)) ||
             (is_whole && search->lines == limit) || reader->dialect.declared)

@@ -1,3 +1,4 @@
+/* The end of stage 2: each record is a row, a line to skip, or a fault. */
 #include "lines.h"
 
 #include <inttypes.h>

@@ -108,7 +108,7 @@ static void begin_model(struct parser *parser, const char *comment)
     struct pla_models *const models = parser->models;
     struct pla_step step = {};
     const bool traced =
-        /* NOLINTNEXTLINE(cert-err34-c): a number out of range only spoils a caption. */
+        /* NOLINTNEXTLINE(cert-err34-c,bugprone-unchecked-*): this only goes into a caption. */
         sscanf(comment, "# epoch %19" SCNu64 " row %19" SCNu64, &step.epoch, &step.row) == 2;
     const size_t place = models->consume ? 0 : models->count;
     PLA_RESERVE(models->steps, models->steps_room, place + 1);
@@ -145,7 +145,8 @@ static size_t read_dense(struct parser *parser, double *values, uint32_t *column
     const struct pla_cells *const cells = &parser->block.cells;
     const size_t size = pla_filled(cells, cells->records);
     for (uint32_t k = 0; k < size; k++) {
-        if (isnan(values[k] = parser->block.numbers[k]) || cells->text[cells->ends[k]] == ':')
+        values[k] = parser->block.numbers[k];
+        if (isnan(values[k]) || cells->text[cells->ends[k]] == ':')
             REFUSE(parser, "column %u: \"%s\" is not a weight; is this file a model?", k + 1,
                    PLA_SHOW(pla_cell(cells, k)));
         columns[k] = schema->sparse ? pla_indexes_add(&schema->indexes, k + !schema->biased) : k;

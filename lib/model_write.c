@@ -1,3 +1,4 @@
+/* Writes a model: the comments that it needs, and then a line for each weight vector. */
 #include <inttypes.h>
 #include <math.h>
 

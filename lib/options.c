@@ -172,7 +172,6 @@ static void read_arguments(int argc, char **argv)
 struct pla_operands pla_parse_options(const struct pla_tool *tool, int argc, char **argv)
 {
     pla_begin(tool->name, &tool->writes);
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers. */
     for (size_t i = 0; i < PLA_COUNT(tool->options); i++)
         add_options(tool->options[i]);
     add_options(standard_options);

@@ -27,7 +27,7 @@ static size_t read_limits(const char *root, const char *group, const char *name,
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s%s/%s", root, group, name);
     FILE *const file = fopen(path, "r");
-    /* NOLINTNEXTLINE(cert-err34-c): with no limit the quota is "max" or -1. */
+    /* NOLINTNEXTLINE(cert-err34-c,bugprone-unchecked-*): no limit is "max" or -1. */
     while (file && count < 2 && fscanf(file, "%ld", &numbers[count]) == 1)
         count++;
     if (file)
@@ -47,7 +47,7 @@ size_t pla_cpu_quota(const char *groups, const char *root)
         char *const group = strchr(line, '/');
         if (!group || !(is_2 || strstr(line, ":cpu,") || strstr(line, "cpu:")))
             continue;
-        for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+        for (char *end = strchr(group, '\n'); end; end = strrchr(group, '/')) {
             long limits[2] = {};
             *end = '\0';
             if (is_2)

@@ -3,9 +3,9 @@
 
 #include "number.h"
 
-constexpr uint64_t ZERO_DIGITS = 0x3030303030303030;
-constexpr uint64_t TEN_TO_THE_8 = 100'000'000;
-constexpr uint64_t TEN_TO_THE_16 = TEN_TO_THE_8 * TEN_TO_THE_8;
+static constexpr uint64_t ZERO_DIGITS = 0x3030303030303030;
+static constexpr uint64_t TEN_TO_THE_8 = 100'000'000;
+static constexpr uint64_t TEN_TO_THE_16 = TEN_TO_THE_8 * TEN_TO_THE_8;
 
 #define INLINE [[gnu::always_inline]] static inline
 

@@ -1,3 +1,4 @@
+/* Stage 3: cells become numbers. What the vector converter misses is read here, or refused. */
 #include "rows.h"
 
 #include <inttypes.h>
@@ -259,8 +260,8 @@ static bool convert_sparse(struct pla_reader *reader, struct pla_block *block,
         if (pla_is_left_out(&reader->columns, block->indexes[k]))
             continue;
         block->values[kept] = block->values[k];
-        if ((block->indexes[kept++] = block->indexes[k] + reader->selection.zero_based) >
-            PLA_GREATEST_INDEX)
+        block->indexes[kept] = block->indexes[k] + reader->selection.zero_based;
+        if (block->indexes[kept++] > PLA_GREATEST_INDEX)
             return pla_refuse(block, row, "an index would pass the limit of 67108864 (2^26)");
     }
     starts[1] = kept;

@@ -1,3 +1,4 @@
+/* What single lines of a sample show, and whether one is plainly a row, which ends the sample. */
 #include "sample.h"
 
 #include <math.h>

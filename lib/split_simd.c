@@ -114,7 +114,9 @@ static bool pass_quotes(struct splitter *s, struct pla_span line)
         /* An apostrophe may begin one cell and end another, as in '90s,rockin'. */
         if (quote == '\'' && text[at] == separator && s->syntax.plain_apostrophes)
             return true;
-        if (text[at] != quote || text[++at] == quote)
+        if (text[at] != quote)
+            continue;
+        if (text[++at] == quote)
             continue;
         const bool closes = text[at] == separator || text[at] == '\n' || pla_is_blank(text[at]);
         s->met |= closes ? met : met ? OPEN_QUOTE : 0;

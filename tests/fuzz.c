@@ -16,11 +16,12 @@
 #include "model.h"
 #include "reader.h"
 
+/* libFuzzer calls the first, and the linker sends every call of free to the last. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,misc-use-internal-linkage) */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-/* The linker sends every call of free here. NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
 void __real_free(void *items);
 void __wrap_free(void *items);
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,misc-use-internal-linkage) */
 
 #define REQUIRE(condition)                                                                         \
     ((condition) ? (void)0 : (fprintf(stderr, "%s\n%s\n", #condition, message), abort()))

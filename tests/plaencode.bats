@@ -337,6 +337,11 @@ column() {
     refuses 'rows:30002: column 2, price: "£5.25" is not a number' plaencode --save e rows
 }
 
+@test "among thousands of amounts, the rarer unit is the one that is blamed" {
+    seq 40000 | awk '{ print $1 ".5" ($1 < 38500 ? "kg" : "lb") "," $1 % 2 }' >rows
+    refuses 'rows:38500: column 1: "38500.5lb"' plaencode --save e --header no rows
+}
+
 @test "times among many other words are levels by their whole spelling" {
     seq 4000 | awk '{ print ($1 % 2 ? "w" $1 : "2020-01-06 10:" 10 + $1 % 50 ":" 10 + $1 % 47) "," $1 % 7 "," $1 % 2 }' |
         exits 0 'column 1: unused' plaencode --save e --header no

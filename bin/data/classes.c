@@ -1,3 +1,4 @@
+/* Gives each label a class number, and refuses labels that look like slips. */
 #include "data/classes.h"
 
 #include <inttypes.h>
@@ -34,7 +35,7 @@ static bool may_add(const struct pla_classifier *classifier, const struct pla_re
                     struct pla_block *block, const struct pla_record *row, const char *label)
 {
     const struct pla_names *const labels = &reader->schema.labels;
-    const char *const shown = PLA_SHOW_STRING(label), *lookalike;
+    const char *const shown = PLA_SHOW_STRING(label);
     const size_t column = reader->columns.label + 1;
     if (strcmp(label, "?") == 0)
         return pla_refuse_cell(block, row, row->first + column - 1, column, nullptr);
@@ -67,7 +68,8 @@ static bool may_add(const struct pla_classifier *classifier, const struct pla_re
             shown, PLA_SHOW_STRING(labels->items[0]), PLA_SHOW_STRING(classifier->first_files[0]),
             classifier->first_lines[0], PLA_SHOW_STRING(labels->items[1]),
             PLA_SHOW_STRING(classifier->first_files[1]), classifier->first_lines[1]);
-    if (classifier->multiclass && (lookalike = find_lookalike(labels, label)))
+    const char *const lookalike = classifier->multiclass ? find_lookalike(labels, label) : nullptr;
+    if (lookalike)
         return pla_refuse(block, row,
                           "column %zu: the label \"%s\" looks like a slip for \"%s\"; correct one "
                           "of them, or if both are classes, name all the classes with --labels",

@@ -1,3 +1,4 @@
+/* Takes each block from the reader, finds its classes and weights, and stores its rows. */
 #include "data/dataset.h"
 
 #include "data/match.h"

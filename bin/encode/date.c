@@ -28,7 +28,7 @@ static inline const char *read_number(const char *text, int *value, int digits, 
     const char *const start = text;
     for (*value = 0; text && pla_is_digit(*text) && text < start + digits; text++)
         *value = 10 * *value + (*text - '0');
-    return text == start || *value > most || (end && *text++ != end) ? nullptr : text;
+    return text == start || *value > most || (end && *text != end) ? nullptr : text + (end != '\0');
 }
 
 /* As strptime, which is several times slower on the commonest formats: those with no names. */

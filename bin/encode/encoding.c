@@ -107,7 +107,6 @@ static void add_source(struct pla_encoding *encoding, struct pla_field *source)
 
 void pla_number_features(struct pla_encoding *encoding)
 {
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers. */
     encoding->sources = pla_allocate(PLA_DATE_PARTS * encoding->count, sizeof *encoding->sources);
     for (size_t f = 0; f < encoding->count; f++) {
         struct pla_field *const field = &encoding->fields[f];

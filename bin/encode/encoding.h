@@ -2,13 +2,18 @@
  * An encoding: what becomes of each column of a table that may hold words, dates and gaps.
  *
  * survey.c counts what the training rows hold, taking each column for numbers at first. decide.c
- * then settles which hold levels or, by calendar.c, dates instead. encode.c writes
- * the features.
+ * then settles which hold levels or dates instead. encode.c writes the features.
  *
  * A new spelling of a number, such as 1h30m, needs only pla_read_amount in amount.c. A new kind of
- * column goes wherever PLA_DATES does: pla_kind_of_column and pla_decide_fields in decide.c,
- * add_source and pla_name_features in encoding.c, pla_convert_fields and put_dense in encode.c,
- * is_familiar in recognise.c, and file.c.
+ * column goes into pla_field_kind and PLA_FIELD_KINDS below, and then follows the dates:
+ *
+ *   decide.c     pla_kind_of_column tells it, and pla_decide_fields fits it (calendar.c for dates)
+ *   encoding.c   pla_number_features counts its features, and pla_name_features names them
+ *   encode.c     pla_convert_fields reads its cells, and put_dense and put_sparse write them
+ *   file.c       stores and restores it
+ *   recognise.c  is_familiar knows its cells from a header's
+ *
+ * survey.c keeps every distinct spelling, so a kind whose cells hardly recur needs count_word too.
  */
 #ifndef PLA_ENCODING_H
 #define PLA_ENCODING_H

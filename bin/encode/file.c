@@ -176,9 +176,10 @@ void pla_restore_encoding(struct pla_encoding *encoding, const char *path)
         }
         if (!line.size || pla_begins(line, "#"))
             continue;
-        if (ended ||
-            (!(ended = pla_among(line, "end")) && !take_line(encoding, line, &text, &latest)))
+        const bool is_end = pla_among(line, "end");
+        if (ended || (!is_end && !take_line(encoding, line, &text, &latest)))
             pla_die_at(path, input.line, "\"%s\" does not belong in an encoding", PLA_SHOW(line));
+        ended = is_end;
     }
     pla_input_close(&input, input.line);
     pla_put_string(&text, "end\n");

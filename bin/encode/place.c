@@ -96,7 +96,6 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
     memset(columns->roles, PLA_EXCLUDED, columns->count);
     columns->label = columns->weight = PLA_NONE;
     free(encoding->field_at);
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers. */
     encoding->field_at = pla_allocate(columns->count, sizeof *encoding->field_at);
     bool past_label = false;
     size_t *const places = by_name ? pla_find_fields(encoding, encoding->count, header) : nullptr;

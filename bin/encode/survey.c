@@ -186,8 +186,9 @@ static bool count_day(struct pla_tally *tally, struct pla_span cell,
     const double date = end ? pla_read_either_date(cell) : NAN;
     if (isnan(date))
         return false;
-    while (end > cell.bytes && pla_is_digit(*--end))
-        continue;
+    /* The day ends one byte before the hour's digits. */
+    while (end > cell.bytes && (*end == ':' || pla_is_digit(*end)))
+        end--;
     key.size = 0;
     pla_put(&key, (struct pla_span){cell.bytes, (size_t)(end - cell.bytes)});
     pla_put_char(&key, ' ');
@@ -236,8 +237,9 @@ static void count_column(struct pla_field *field, struct pla_tally *tally,
     struct pla_column_moments moments = tally->moments; /* a copy, which can stay in registers */
     for (size_t i = 0; i < block->matrix.count; i++) {
         const size_t k = block->rows[i].first + field->place;
+        const bool has_unit = field->unit;
         /* The block may have been converted before the unit was settled. */
-        if (field->kind == PLA_NUMBERS && isnan(block->numbers[k]) && field->unit)
+        if (has_unit && isnan(block->numbers[k]))
             block->numbers[k] = pla_amount_of(field, pla_cell(&block->cells, k));
         if (field->kind != PLA_NUMBERS || isnan(block->numbers[k])) {
             count_word(field, tally, reader, block, i);
@@ -249,6 +251,7 @@ static void count_column(struct pla_field *field, struct pla_tally *tally,
                 pla_sample_value(&tally->reservoir, block->numbers[k], weights[i]);
             pla_add_to_sums(&moments, block->numbers[k], weights[i]);
             tally->numbers++;
+            tally->in_unit += has_unit;
         }
     }
     tally->moments = moments;
@@ -366,7 +369,8 @@ void pla_fit_encoding(struct pla_encoding *fitted, const struct pla_reader *read
     count_rows(&pass);
     if (!pass.total)
         pla_die_of_no_rows(&pass);
-    if ((encoding->na_is_a_class = may_na_be_a_class()))
+    encoding->na_is_a_class = may_na_be_a_class();
+    if (encoding->na_is_a_class)
         count_rows(&pass);
     if (find_words())
         count_rows(&pass);

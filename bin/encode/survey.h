@@ -28,6 +28,7 @@ struct pla_tally {
     bool has_days; /* some of those stand for all the times of a day */
 
     uint64_t numbers; /* how many cells are */
+    uint64_t in_unit; /* how many of those came once the first amounts had given a unit */
     struct pla_column_moments moments;
     struct pla_reservoir reservoir;
     bool has_fraction, has_leading_zero, has_fallen;
@@ -47,7 +48,7 @@ void pla_fit_encoding(struct pla_encoding *encoding, const struct pla_reader *re
 
 /* decide.c */
 
-/* Gives the field the unit and decimal mark of the amounts so far, if those are certain. */
+/* Gives the field the unit and decimal mark of the amounts so far, if they all agree. */
 void pla_settle_unit(struct pla_field *field, const struct pla_tally *tally, char separator);
 /* What a column that was read as numbers holds: numbers, levels or dates. Notes any stray word. */
 enum pla_field_kind pla_kind_of_column(struct pla_tally *tally, char separator);

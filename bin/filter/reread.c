@@ -33,7 +33,7 @@ void pla_open_rereadable(struct pla_input *input, const char *path, size_t file)
             input->name = strcmp(path, "-") == 0 ? input->name : path;
             input->fd = dup(readings[file].fd);
         }
-        if (lseek(input->fd, readings[file].start, SEEK_SET) < 0)
+        if (input->fd < 0 || lseek(input->fd, readings[file].start, SEEK_SET) < 0)
             pla_die("%s: cannot go back to read it again", PLA_SHOW_STRING(input->name));
         return;
     }

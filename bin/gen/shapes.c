@@ -7,13 +7,13 @@
 #include "perceptron.h"
 #include "phi/features.h"
 
-constexpr int GRID = 1'000'000;
-constexpr int MOST_DRAWS = 100'000;
-constexpr int INNER_RADIUS = 10;
-constexpr int THICKNESS = 5;
+static constexpr int GRID = 1'000'000;
+static constexpr int MOST_DRAWS = 100'000;
+static constexpr int INNER_RADIUS = 10;
+static constexpr int THICKNESS = 5;
 
 /* Rows for a stored target have streams that no other rows use, so they are fresh for any seed. */
-constexpr uint64_t FRESH_STREAMS = UINT64_C(1) << 55;
+static constexpr uint64_t FRESH_STREAMS = UINT64_C(1) << 55;
 
 /* The true model: of the rows themselves or, given monomials, of their squares and products. */
 static struct {

@@ -37,8 +37,8 @@ static size_t scan(struct pla_trainer *trainer, const uint32_t *list, size_t fro
 }
 
 /* Sizes are kept within these, far from overflow and underflow. */
-constexpr double LEAST_SIZE = 1e-30;
-constexpr double MOST_SIZE = 1e30;
+static constexpr double LEAST_SIZE = 1e-30;
+static constexpr double MOST_SIZE = 1e30;
 
 /*
  * In the bound of data/rounding.h, A is the radius times the length. Nothing compares with NaN, so

@@ -5,7 +5,7 @@
 #include "margin/margin.h"
 #include "score/score.h"
 
-constexpr double MOST_UPDATES_TO_AWAIT = 1e9;
+static constexpr double MOST_UPDATES_TO_AWAIT = 1e9;
 
 /* The budget is about the work of the epochs already run, or of a second. */
 static void find_separation(struct pla_separation *found, const struct pla_examples *examples)

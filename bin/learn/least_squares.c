@@ -7,7 +7,7 @@
 #include "data/vectors.h"
 #include "learn/learner.h"
 
-constexpr double TOLERANCE = 1e-15;
+static constexpr double TOLERANCE = 1e-15;
 
 enum { STEPS_WITHOUT_GAIN = 200, MOST_STEPS = 20000 };
 

@@ -35,7 +35,7 @@ static void shuffle_runs(struct pla_trainer *trainer, uint32_t *order, size_t ru
 
 void pla_train_in_runs(struct pla_trainer *trainer)
 {
-    const size_t run = PLA_MIN(trainer->examples.count / FEWEST_RUNS, LONGEST_RUN);
+    const size_t run = PLA_MIN(trainer->examples.rows->count / FEWEST_RUNS, LONGEST_RUN);
     if (run < 2 || trainer->parameters.order != PLA_RESHUFFLE ||
         !are_classes_mixed(trainer->examples.rows)) {
         pla_train_epochs(trainer);

@@ -233,10 +233,12 @@ void pla_run_trials(struct pla_learner *learner, void (*learn)(struct pla_trial 
     trials.schema = pla_learned_schema(learner);
     trials.order = pla_indexes_in_order(&trials.schema.indexes);
     plan_runs(learner);
+    trials.trace = pla_create(&learner->trace);
+    trials.stats = pla_create(&learner->stats);
     /* A trace can be far larger than memory, so its runs write it in turn. */
-    if ((trials.trace = pla_create(&learner->trace)))
+    if (trials.trace)
         pla_set_threads(1);
-    if ((trials.stats = pla_create(&learner->stats)))
+    if (trials.stats)
         pla_put_format(&trials.stats->text, "%s\tupdates\tepochs\terrors\trows\n",
                        trials.folds ? "fold" : "seed");
     pla_parallel((trials.count - 1) / trials.per_job + 1, run_job, deliver, nullptr);

@@ -12,7 +12,7 @@
 #include "margin/proof.h"
 
 enum { ROWS_PRICED_AT_ONCE = 1024 };
-constexpr double TOLERANCE = 1e-9;
+static constexpr double TOLERANCE = 1e-9;
 
 struct search {
     const struct pla_matrix *rows;

@@ -9,7 +9,7 @@
 #include "margin/margin.h"
 
 enum { EPOCHS_PER_FULL_PASS = 10, FIRST_CHECK = 512 };
-constexpr double TOLERANCE = 1e-9;
+static constexpr double TOLERANCE = 1e-9;
 
 struct descent {
     const struct pla_examples *examples;

@@ -13,7 +13,7 @@
 #include "perceptron.h"
 
 /* Drawn at random, since sums of powers of two or ten meet a prime near one of them. */
-constexpr uint64_t PRIME = 2915696333923769447;
+static constexpr uint64_t PRIME = 2915696333923769447;
 
 bool pla_is_clear(struct pla_row row, const double *weights, double clearance)
 {

@@ -4,7 +4,7 @@
 
 #include "score/score.h"
 
-constexpr double COUNTLESS = 1e12;
+static constexpr double COUNTLESS = 1e12;
 
 /* The ways to choose `size` of `kinds` things with repeats: C(kinds + size - 1, size). */
 static double multisets(double kinds, double size)

@@ -6,8 +6,8 @@
 #include "plot/glyphs.h"
 
 /* On average, as a share of the font's size, in the widest of the usual fonts. */
-constexpr double LETTER_WIDTH = 0.55;
-constexpr double BOLD_WIDTH = 0.61;
+static constexpr double LETTER_WIDTH = 0.55;
+static constexpr double BOLD_WIDTH = 0.61;
 
 enum {
     WIDTH = 930,

@@ -11,7 +11,7 @@
 #include "refine/search.h"
 
 /* About a second of work. A round is one smooth descent, then one cooling of the line searches. */
-constexpr double BUDGET = 7e9;
+static constexpr double BUDGET = 7e9;
 enum {
     MOST_ROUNDS = 60,
     SMOOTH_STEPS = 200,

@@ -4,7 +4,7 @@
 #include "refine/search.h"
 #include "score/score.h"
 
-constexpr double MARGIN_BUDGET = PLA_WORK_PER_SECOND / 4;
+static constexpr double MARGIN_BUDGET = PLA_WORK_PER_SECOND / 4;
 
 /* The widest plane may pass through a wrong row. A nudge within its margin cures that. */
 static void offer_widest(struct pla_search *search, const struct pla_separation *found)

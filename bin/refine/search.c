@@ -4,8 +4,8 @@
 #include "margin/proof.h"
 #include "score/score.h"
 
-constexpr double MOST_MIXING_WORK = 1e9;
-constexpr double CLEARANCE = 1e-13;
+static constexpr double MOST_MIXING_WORK = 1e9;
+static constexpr double CLEARANCE = 1e-13;
 
 enum { WIDEST_MIXED = 256 };
 
