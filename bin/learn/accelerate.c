@@ -235,11 +235,27 @@ static size_t find_in_float32(struct pla_trainer *trainer, size_t from, size_t t
     __builtin_prefetch(row.columns + row.size);
 }
 
+/* The plain update for two classes, and that of the average, in one loop over a sparse row. */
+static void update_sparse(struct pla_trainer *trainer, struct pla_row row, double step,
+                          uint64_t visits)
+{
+    double *const weights = trainer->weights.values, *const lag = trainer->lag.values;
+    const double late = step * (double)visits;
+    for (size_t k = 0; k < row.size; k++) {
+        const double x = row.values[k];
+        weights[row.columns[k]] += step * x;
+        if (lag)
+            lag[row.columns[k]] += late * x;
+    }
+    trainer->updates++;
+}
+
 /* These are the reference sums. With several classes they run side by side. */
 static size_t find_among_sparse(struct pla_trainer *trainer, size_t from, size_t to)
 {
     const struct pla_matrix *const rows = trainer->examples.rows;
-    for (; from < to && !pla_has_failed(trainer); from++) {
+    const bool may_update = trainer->classes == 2 && are_updates_plain(trainer);
+    for (const size_t first = from; from < to && !pla_has_failed(trainer); from++) {
         const size_t i = pla_listed(trainer->order, from);
         enum verdict verdict = TOO_CLOSE;
         fetch_sparse_rows(trainer, from);
@@ -252,7 +268,11 @@ static size_t find_among_sparse(struct pla_trainer *trainer, size_t from, size_t
                                               trainer->scores)) {
             verdict = judge(trainer, i, 0);
         }
-        if (is_mistake(trainer, i, verdict))
+        if (may_update && verdict == WRONG)
+            update_sparse(trainer, pla_row_at(rows, i),
+                          trainer->parameters.rate * pla_sign_at(rows, i),
+                          trainer->visits + from - first);
+        else if (is_mistake(trainer, i, verdict))
             return from;
     }
     return to;
