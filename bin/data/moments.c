@@ -26,16 +26,18 @@ void pla_moments_add(struct pla_moments *moments, const struct pla_matrix *rows,
     PLA_RESERVE(moments->columns, moments->room, rows->width);
     while (moments->width < rows->width)
         moments->columns[moments->width++] = (struct pla_column_moments){};
-    for (size_t i = 0, count; i < rows->count; i += count) {
-        const double weight = weights ? weights[i] : 1;
-        const bool is_plain = !rows->sparse && !weights && moments->rows > 0;
-        count = is_plain ? PLA_MIN(rows->count - i, CACHED_ROWS) : 1;
-        moments->rows += weight * (double)count;
-        if (is_plain)
-            PLA_KERNEL(pla_add_dense_rows)
-        (moments->columns, pla_row_at(rows, i).values, count, rows->width);
-        else if (weight > 0) add_row(moments->columns, pla_row_at(rows, i), weight);
+    size_t i = 0;
+    for (; i < rows->count && (rows->sparse || weights || moments->rows == 0); i++) {
+        moments->rows += weights ? weights[i] : 1;
+        if (!weights)
+            add_row(moments->columns, pla_row_at(rows, i), 1);
+        else if (weights[i] > 0)
+            add_row(moments->columns, pla_row_at(rows, i), weights[i]);
     }
+    moments->rows += (double)(rows->count - i);
+    for (; i < rows->count; i += CACHED_ROWS)
+        PLA_KERNEL(pla_add_dense_rows)(moments->columns, pla_row_at(rows, i).values,
+                                       PLA_MIN(rows->count - i, CACHED_ROWS), rows->width);
 }
 
 void pla_moments_finish(struct pla_moments *moments)

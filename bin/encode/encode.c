@@ -83,8 +83,8 @@ static bool check_gap(struct pla_block *block, const struct pla_record *row,
 }
 
 /* The value of a field of numbers or of a part of a date, or NaN. */
-static double value_of(const struct pla_field *source, const struct pla_block *block,
-                       const struct pla_record *row)
+static inline double value_of(const struct pla_field *source, const struct pla_block *block,
+                              const struct pla_record *row)
 {
     const double value = block->numbers[cell_of(source, row)];
     return source->date && !isnan(value)
@@ -244,7 +244,8 @@ static bool put_sparse(const struct pla_encoding *encoding, struct pla_block *bl
             if (isnan(given) && !check_gap(block, row, source))
                 return false;
             size = add_pair(space, size, first, value);
-            size = add_pair(space, size, first + 1, isnan(given) && source->flagged);
+            if (isnan(given))
+                size = add_pair(space, size, first + 1, source->flagged);
             for (size_t k = 0, count = cuts_below(source, value); k < count; k++)
                 size = add_pair(space, size, first + 1 + source->flagged + k, 1);
         }
