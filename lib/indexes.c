@@ -1,7 +1,6 @@
 #include "indexes.h"
 
 #include "allocate.h"
-#include "matrix.h"
 
 static void place(struct pla_indexes *indexes, size_t column)
 {
@@ -27,10 +26,26 @@ uint32_t pla_indexes_add(struct pla_indexes *indexes, uint32_t index)
     return (uint32_t)indexes->count++;
 }
 
+/* A radix sort, lowest digit first. qsort would be half the cost of writing a wide model. */
+static void sort(uint32_t *indexes, size_t count)
+{
+    enum { BITS = 9, BASE = 1 << BITS };
+    for (int shift = 0; count > 1 && PLA_GREATEST_INDEX >> shift; shift += BITS) {
+        uint32_t *const before = pla_duplicate(indexes, count, sizeof *before), next[BASE + 1] = {};
+        for (size_t k = 0; k < count; k++)
+            next[(before[k] >> shift) % BASE + 1]++;
+        for (size_t digit = 1; digit < BASE; digit++)
+            next[digit] += next[digit - 1];
+        for (size_t k = 0; k < count; k++)
+            indexes[next[(before[k] >> shift) % BASE]++] = before[k];
+        free(before);
+    }
+}
+
 uint32_t *pla_indexes_in_order(const struct pla_indexes *indexes)
 {
     uint32_t *const order = pla_duplicate(indexes->of_column, indexes->count, sizeof *order);
-    qsort(order, indexes->count, sizeof *order, pla_by_index);
+    sort(order, indexes->count);
     for (size_t k = 0; k < indexes->count; k++)
         order[k] = pla_column_of(indexes, order[k]);
     return order;
