@@ -1,8 +1,9 @@
 /*
  * An encoding: what becomes of each column of a table that may hold words, dates and gaps.
  *
- * survey.c counts what the training rows hold, taking each column for numbers at first. decide.c
- * then settles which hold levels or dates instead. encode.c writes the features.
+ * survey.c fits it. There tally.c counts what the training rows hold, taking each column for
+ * numbers at first, and decide.c settles which hold levels or dates instead. encode.c writes the
+ * features.
  *
  * A new spelling of a number, such as 1h30m, needs only pla_read_amount in amount.c. A new kind of
  * column goes into pla_field_kind and PLA_FIELD_KINDS below, and then follows the dates:
@@ -13,7 +14,7 @@
  *   file.c       stores and restores it
  *   recognise.c  is_familiar knows its cells from a header's
  *
- * survey.c keeps every distinct spelling, so a kind whose cells hardly recur needs count_word too.
+ * tally.c keeps every distinct spelling, so a kind whose cells hardly recur needs count_word too.
  */
 #ifndef PLA_ENCODING_H
 #define PLA_ENCODING_H

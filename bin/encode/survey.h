@@ -42,6 +42,19 @@ struct pla_tally {
 
 enum { PLA_IDS_COMPARED = 100'000 };
 
+/* What a pass over the training rows has counted. */
+struct pla_survey {
+    struct pla_encoding *encoding;
+    const struct pla_survey_options *options;
+    struct pla_tally *tallies, *labels; /* the latter is that of the label's column */
+    uint64_t counted, unlabelled;       /* rows */
+    size_t last_label;                  /* its spelling */
+};
+
+/* tally.c. Each pass counts afresh. */
+void pla_count_rows(struct pla_survey *counts, struct pla_reader *pass);
+void pla_clear_tallies(struct pla_survey *counts);
+
 /* survey.c: reads the rows, up to three times, and has each column decided. */
 void pla_fit_encoding(struct pla_encoding *encoding, const struct pla_reader *reader,
                       const struct pla_survey_options *options);
