@@ -81,8 +81,7 @@ static inline size_t count_spelling(struct pla_tally *tally, struct pla_span spe
 
 /*
  * Times hardly recur, so a date with a time is counted under its day, and its hour is noted. A
- * blank keeps that key apart from a cell that has no time. Returns false if the cell is no such
- * date.
+ * blank keeps that key apart from a date with no time. Returns false for any other cell.
  */
 static bool count_day(struct pla_tally *tally, struct pla_span cell,
                       const struct pla_reader *reader, const struct pla_block *block, size_t i)
