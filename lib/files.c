@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -41,19 +40,28 @@ static char *follow_links(const char *name)
     return path.bytes;
 }
 
+/* Returns the file's own name for the caller to free, or "" if its folder does not exist. */
+static char *find_folder(const char *name, struct stat *folder)
+{
+    char *const path = follow_links(name), *const slash = strrchr(path, '/');
+    char *const last = slash ? slash + 1 : path, *const own = pla_string_of(pla_span_of(last));
+    *last = '\0';
+    if (stat(slash ? path : ".", folder))
+        *own = '\0';
+    free(path);
+    return own;
+}
+
 /* Files that do not exist yet are the same if they would have one name in one folder. */
 static bool is_same_new_file(const char *a, const char *b)
 {
-    char *const paths[] = {follow_links(a), follow_links(b)};
     struct stat folders[2];
-    const char *const slashes[] = {strrchr(paths[0], '/'), strrchr(paths[1], '/')};
-    const bool same =
-        strcmp(slashes[0] ? slashes[0] + 1 : paths[0], slashes[1] ? slashes[1] + 1 : paths[1]) ==
-            0 &&
-        !stat(dirname(paths[0]), &folders[0]) && !stat(dirname(paths[1]), &folders[1]) &&
-        folders[0].st_dev == folders[1].st_dev && folders[0].st_ino == folders[1].st_ino;
-    free(paths[0]);
-    free(paths[1]);
+    char *const names[] = {find_folder(a, &folders[0]), find_folder(b, &folders[1])};
+    const bool same = *names[0] && strcmp(names[0], names[1]) == 0 &&
+                      folders[0].st_dev == folders[1].st_dev &&
+                      folders[0].st_ino == folders[1].st_ino;
+    free(names[0]);
+    free(names[1]);
     return same;
 }
 
