@@ -127,7 +127,7 @@ const char *pla_find_columns(const char *item, size_t count, const struct pla_na
 
 static const char *assign_roles(struct pla_columns *columns, size_t count,
                                 const struct pla_selection *selection,
-                                const struct pla_name_index *header)
+                                const struct pla_name_index *header, bool is_own_header)
 {
     free(columns->roles);
     uint8_t *const roles = columns->roles = pla_allocate(count, 1);
@@ -150,7 +150,8 @@ static const char *assign_roles(struct pla_columns *columns, size_t count,
     if (selection->label && roles[columns->label] == PLA_EXCLUDED)
         return FAULT("column %zu is the label, but it is left out", columns->label + 1);
     /* A first column with no name holds row names, as R and pandas write them. */
-    if (header->names->count > 1 && !*header->names->items[0] && columns->label != 0)
+    if (is_own_header && header->names->count > 1 && !*header->names->items[0] &&
+        columns->label != 0)
         roles[0] = PLA_EXCLUDED;
     while (!selection->label && count && columns->label == PLA_NONE)
         columns->label = roles[--count] == PLA_EXCLUDED ? PLA_NONE : count;
@@ -162,10 +163,11 @@ static const char *assign_roles(struct pla_columns *columns, size_t count,
 }
 
 const char *pla_assign_roles(struct pla_columns *columns, size_t count,
-                             const struct pla_selection *selection, const struct pla_names *header)
+                             const struct pla_selection *selection, const struct pla_names *header,
+                             bool is_own_header)
 {
     const struct pla_name_index index = pla_index_names(header);
-    const char *const cause = assign_roles(columns, count, selection, &index);
+    const char *const cause = assign_roles(columns, count, selection, &index, is_own_header);
     free(index.sorted);
     return cause;
 }

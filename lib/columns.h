@@ -45,8 +45,10 @@ bool pla_parse_range(const char *item, struct pla_range *range);
 /* These return null, or else why the columns cannot be found. The header may be empty. */
 const char *pla_find_columns(const char *item, size_t count, const struct pla_name_index *header,
                              struct pla_range *found);
+/* An unnamed first column holds row names only in a table's own header, not in a filter's names. */
 const char *pla_assign_roles(struct pla_columns *columns, size_t count,
-                             const struct pla_selection *selection, const struct pla_names *header);
+                             const struct pla_selection *selection, const struct pla_names *header,
+                             bool is_own_header);
 /* Counts the features and lists their runs, from the roles. */
 void pla_list_features(struct pla_columns *columns);
 

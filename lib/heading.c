@@ -129,7 +129,7 @@ static enum line_kind judge(struct pla_reader *reader, const struct pla_sample *
         return VALUES;
     /* Options that name columns fail either way, since this line does not have those names. */
     const bool has_roles =
-        !pla_assign_roles(&reader->columns, sample->width, selection, &(struct pla_names){});
+        !pla_assign_roles(&reader->columns, sample->width, selection, &(struct pla_names){}, false);
     struct evidence evidence = {.word = pla_span_of("")};
     for (size_t k = 0; k < sample->width; k++)
         weigh_column(&evidence, sample, r, k, has_roles && k == reader->columns.label);
@@ -306,8 +306,8 @@ static size_t settle_dense(struct pla_reader *reader, struct pla_sample *sample)
         dialect->history = nullptr;
     }
     dialect->first_line = pla_record_at(sample, first)->line + 1;
-    const char *const fault =
-        pla_assign_roles(&reader->columns, sample->width, &reader->selection, &dialect->header);
+    const char *const fault = pla_assign_roles(&reader->columns, sample->width, &reader->selection,
+                                               &dialect->header, has_header);
     if (fault)
         pla_die_at(reader->input.name, dialect->first_line, "%s", fault);
     /* No row has the empty first cell of a header from pandas. */

@@ -127,7 +127,7 @@ size_t pla_width_if_row(struct pla_reader *reader, const struct pla_sample *samp
         pla_read_names(&names, sample, r - 1, width);
     const bool is_row =
         (names.count || (selection->header != PLA_HEADER_YES && !selection->name)) &&
-        !pla_assign_roles(&reader->columns, width, selection, &names) &&
+        !pla_assign_roles(&reader->columns, width, selection, &names, stated->count != width) &&
         is_numbers_and_label(&reader->columns, sample, r,
                              !names.count && selection->header != PLA_HEADER_NO);
     pla_names_free(&names);

@@ -243,3 +243,7 @@ rejects() {
     platrain -e 1 rows | sed -n 1p | is '# labels: 1 "1,000"'
     table 'x;y / 1;1,500 / 2;1' | platrain -e 1 | sed -n 1p | is '# labels: 1 1.5'
 }
+
+@test "only a table's own header has row names, so a later stage keeps a feature that has no name" {
+    table ',,p,y / 0,5,1,a / 1,7,2,b' | plaphi -d 1 | plaaug | weights | is '1 5 1 a / 1 7 2 b'
+}
