@@ -369,7 +369,7 @@ size_t pla_take_heading(struct pla_reader *reader, struct pla_sample *sample)
         sparse || (reader->columns.features &&
                    pla_has_numeric_features(&reader->columns, &sample->cells, row));
     if (dialect->is_numeric && !sparse)
-        dialect->syntax.tab_cells = sample->width;
+        dialect->syntax.tab_cells = dialect->syntax.spans ? 0 : sample->width;
     else if (!sparse && dialect->syntax.separator != PLA_BLANKS && dialect->syntax.comment == '#')
         dialect->syntax.comment = '\0';
     dialect->first_may_be_header =

@@ -303,8 +303,14 @@ void pla_read(struct pla_reader *reader)
             pla_input_open(&reader->input, path);
         reader->lines = 0;
         const size_t first_size = pla_settle_dialect(reader);
+        struct pla_span line;
         if (first_size)
             read_file(reader, first_size);
-        pla_input_close(&reader->input, reader->lines);
+        else if (pla_next_line(&reader->input, &line))
+            pla_die_at(
+                reader->input.name, reader->input.line,
+                "the lines above hold no row, so the form of the file is in doubt; look there for "
+                "a stray quote, or for comments that lack a blank after the \"#\"");
+        pla_input_close(&reader->input, first_size ? reader->lines : reader->input.line);
     }
 }

@@ -13,7 +13,7 @@ struct pla_syntax {
     char separator;
     bool spans;       /* a cell in double quotes may span lines */
     char comment;     /* '#', or '%' if that too begins a comment after a row; '\0' for neither */
-    size_t tab_cells; /* a line that has fewer cells by its tabs is split at blanks instead */
+    size_t tab_cells; /* if no cell spans lines, one with fewer cells is split at blanks instead */
     bool plain_apostrophes; /* single quotes cannot hold a separator */
     bool more_to_come;      /* a quote that is still open at the end of the text may close later */
 };

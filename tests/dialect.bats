@@ -247,3 +247,11 @@ rejects() {
 @test "only a table's own header has row names, so a later stage keeps a feature that has no name" {
     table ',,p,y / 0,5,1,a / 1,7,2,b' | plaphi -d 1 | plaaug | weights | is '1 5 1 a / 1 7 2 b'
 }
+
+@test "among tabs, a cell that spans lines loses no row to a short one" {
+    table '"mass / in kg"\tp\ty / 1\t2\t"a" / 3\t4\tb / 5 6 a / 7\t8\tb' | refuses 'stdin:5: the row has 1 column' plaaug
+}
+
+@test "a sample that turns out to hold no row does not end the file" {
+    table 'n\t"a b / "row 4"\t-1.6\t0.2\tc / 3\t4\t5\td' | refuses 'stdin:3: the lines above hold no row' cells --header yes
+}
