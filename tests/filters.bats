@@ -84,6 +84,9 @@ load common
     refuses 'say -u' plascale --restore s < <(table '1 2')
     refuses '"b" stands where the scaling has "a"' plascale --restore s < <(table 'b,a,y / 1,2,no')
     refuses 'not a scaling' plascale --restore <(echo 1 2) scaled
+    refuses 'cut short' plascale --restore <(sed '$d' s) scaled
+    refuses 'too many' plascale --restore <(cat s s) scaled
+    refuses 'a scaling, not a model' plaweights s
 }
 
 @test "plagen keeps its margin, and its target gets every row right" {
