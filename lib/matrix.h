@@ -53,13 +53,6 @@ static inline size_t pla_listed(const uint32_t *list, size_t k)
     return list ? list[k] : k;
 }
 
-/* For qsort, on a list of rows or of sparse indexes. */
-static inline int pla_by_index(const void *a, const void *b)
-{
-    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
 static inline double pla_squared_length(struct pla_row row)
 {
     double sum = 0;

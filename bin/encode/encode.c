@@ -9,6 +9,7 @@
 #include "lines.h"
 #include "reader.h"
 #include "rows.h"
+#include "sort.h"
 
 /* Each thread's own. */
 static struct scratch {

@@ -9,7 +9,6 @@
 #include "perceptron.h"
 #include "reader.h"
 
-static struct pla_encoding *encoding;
 static struct pla_survey survey;
 
 static void give_kind(const struct pla_reader *reader, const struct pla_names *items,
@@ -19,11 +18,11 @@ static void give_kind(const struct pla_reader *reader, const struct pla_names *i
     struct pla_range found;
     for (size_t i = 0; i < items->count; i++) {
         const char *const fault =
-            pla_find_columns(items->items[i], encoding->count, &names, &found);
+            pla_find_columns(items->items[i], survey.encoding->count, &names, &found);
         if (fault)
             PLA_DIE_HERE(reader, "%s", fault);
         for (size_t f = found.first; f <= found.last; f++) {
-            struct pla_field *const field = &encoding->fields[f];
+            struct pla_field *const field = &survey.encoding->fields[f];
             const bool is_label = field->kind == PLA_THE_LABEL;
             if (field->kind != kind && !(is_label && kind == PLA_CATEGORY) &&
                 (survey.tallies[f].was_named || !pla_makes_features(field)))
@@ -68,10 +67,10 @@ static void add_fields(const struct pla_reader *reader)
     const uint8_t *const declared = reader->dialect.declared;
     survey.tallies = pla_allocate(columns->count, sizeof *survey.tallies);
     survey.labels = &survey.tallies[columns->label];
-    encoding->separator = reader->dialect.syntax.separator;
+    survey.encoding->separator = reader->dialect.syntax.separator;
     for (size_t k = 0; k < columns->count; k++) {
         const char *const name = header->count ? header->items[k] : "";
-        pla_add_field(encoding, pla_span_of(name),
+        pla_add_field(survey.encoding, pla_span_of(name),
                       k == columns->label                   ? PLA_THE_LABEL
                       : k == columns->id                    ? PLA_THE_ID
                       : k == columns->weight                ? PLA_THE_WEIGHT
@@ -92,7 +91,7 @@ static void begin(struct pla_reader *reader)
         PLA_DIE_HERE(reader, "these rows have no labels, so they cannot be training rows");
     if (!survey.tallies && !reader->schema.sparse)
         add_fields(reader);
-    pla_place_fields(encoding, reader);
+    pla_place_fields(survey.encoding, reader);
     if (reader->columns.label == PLA_NONE)
         PLA_DIE_HERE(reader, "these rows lack the label that those of the first file have");
 }
@@ -132,7 +131,7 @@ static void check_first_and_last_rows(void)
 }
 
 /* Numbers were only added up and times were merged, so a category with either is counted again. */
-static bool find_words(void)
+static bool find_words(struct pla_encoding *encoding)
 {
     bool again = false;
     for (size_t f = 0; f < encoding->count; f++) {
@@ -146,12 +145,12 @@ static bool find_words(void)
     return again;
 }
 
-void pla_fit_encoding(struct pla_encoding *fitted, const struct pla_reader *reader,
-                      const struct pla_survey_options *given)
+void pla_fit_encoding(struct pla_encoding *encoding, const struct pla_reader *reader,
+                      const struct pla_survey_options *options)
 {
     static struct pla_reader pass;
-    survey.encoding = encoding = fitted;
-    survey.options = given;
+    survey.encoding = encoding;
+    survey.options = options;
     pass = *reader;
     pass.begin = begin;
     pla_count_rows(&survey, &pass);
@@ -160,7 +159,7 @@ void pla_fit_encoding(struct pla_encoding *fitted, const struct pla_reader *read
     encoding->na_is_a_class = may_na_be_a_class();
     if (encoding->na_is_a_class)
         pla_count_rows(&survey, &pass);
-    if (find_words())
+    if (find_words(encoding))
         pla_count_rows(&survey, &pass);
     encoding->has_decimal_comma = pass.dialect.mark == ',';
     const char *const file = PLA_SHOW_STRING(pass.input.name);
@@ -174,7 +173,7 @@ void pla_fit_encoding(struct pla_encoding *fitted, const struct pla_reader *read
                 file);
     if (!survey.labels->was_named && survey.labels->spellings.count <= PLA_MOST_CLASSES)
         check_first_and_last_rows();
-    pla_decide_fields(encoding, survey.tallies, survey.counted, survey.options);
+    pla_decide_fields(encoding, survey.tallies, survey.counted, options);
     if (survey.unlabelled)
         pla_say("left out %" PRIu64 " row%s with no label", survey.unlabelled,
                 survey.unlabelled > 1 ? "s" : "");

@@ -10,16 +10,15 @@
 #include "margin/basis.h"
 #include "margin/margin.h"
 #include "margin/proof.h"
+#include "sort.h"
 
 enum { ROWS_PRICED_AT_ONCE = 1024 };
 static constexpr double TOLERANCE = 1e-9;
 
 struct search {
+    struct pla_scaled_examples *scaled;
     const struct pla_matrix *rows;
-    const uint32_t *list;
-    size_t count, next_priced;
-    double budget;
-    const double *sizes, *factors;
+    size_t next_priced;
     struct pla_basis basis;
     uint32_t *active;
     bool *is_active;
@@ -37,19 +36,21 @@ static double margin_of(const struct search *search, size_t i)
 static void unscale(struct search *search)
 {
     for (size_t j = 0; j < search->basis.width; j++)
-        search->weights[j] = search->w[j] * search->factors[j];
+        search->weights[j] = search->w[j] * search->scaled->factors[j];
 }
 
 /* Takes the worst of the next batch of rows that has a violated one. */
 static bool find_violated(struct search *search, uint32_t *worst)
 {
+    const struct pla_examples *const examples = search->scaled->examples;
     double least = 1 - TOLERANCE;
     bool found = false;
-    for (size_t seen = 0; seen < search->count && (!found || seen < ROWS_PRICED_AT_ONCE); seen++) {
-        const size_t i = pla_listed(search->list, search->next_priced);
+    for (size_t seen = 0; seen < examples->count && (!found || seen < ROWS_PRICED_AT_ONCE);
+         seen++) {
+        const size_t i = pla_listed(examples->subset, search->next_priced);
         const double own = margin_of(search, i);
         search->next_priced =
-            search->next_priced + 1 == search->count ? 0 : search->next_priced + 1;
+            search->next_priced + 1 == examples->count ? 0 : search->next_priced + 1;
         search->basis.work += (double)pla_row_at(search->rows, i).size + 4;
         if (own < least && !search->is_active[i]) {
             least = own;
@@ -77,7 +78,7 @@ static double decompose(struct search *search, size_t i)
     memset(search->rest, 0, basis->width * sizeof *search->rest);
     for (size_t k = 0; k < row.size; k++) {
         const size_t j = pla_column_at(row, k);
-        search->rest[j] = pla_sign_at(search->rows, i) * row.values[k] * search->factors[j];
+        search->rest[j] = pla_sign_at(search->rows, i) * row.values[k] * search->scaled->factors[j];
     }
     const double square = pla_basis_split(basis, row, search->rest, search->along);
     memcpy(search->coefficients, search->along, basis->count * sizeof *search->along);
@@ -86,7 +87,7 @@ static double decompose(struct search *search, size_t i)
     for (size_t k = 0; k < basis->count; k++)
         noise += 0x1p-50 * fabs(search->coefficients[k]);
     for (size_t j = 0; j < basis->width && basis->count < basis->width; j++)
-        if (fabs(search->rest[j]) > noise * search->sizes[j] * search->factors[j])
+        if (fabs(search->rest[j]) > noise * search->scaled->sizes[j] * search->scaled->factors[j])
             return square;
     return 0;
 }
@@ -126,7 +127,7 @@ static void deactivate(struct search *search, size_t k)
 static bool activate(struct search *search, uint32_t i)
 {
     struct pla_basis *const basis = &search->basis;
-    for (double multiplier = 0; basis->work < search->budget;) {
+    for (double multiplier = 0; basis->work < search->scaled->budget;) {
         const double square = decompose(search, i);
         if (square == 0 && (try_proof(search, i, 1e-10) || try_proof(search, i, 1e-14)))
             return false;
@@ -166,7 +167,7 @@ static bool solve(struct search *search)
 {
     const struct pla_basis *const basis = &search->basis;
     /* Far more than exact arithmetic has been seen to need; rounding could make it circle. */
-    const size_t most_steps = 1000 + 200 * PLA_MIN(basis->width, search->count);
+    const size_t most_steps = 1000 + 200 * PLA_MIN(basis->width, search->scaled->examples->count);
     for (size_t step = 0; step < most_steps; step++) {
         uint32_t violated = 0;
         if (step % 16 == 0)
@@ -178,11 +179,11 @@ static bool solve(struct search *search)
                 return true;
         }
         if (basis->count * basis->width > PLA_MOST_BASIS_VALUES)
-            search->budget = 0;
+            search->scaled->budget = 0;
         if (!activate(search, violated))
             break;
     }
-    search->result->out_of_work = basis->work >= search->budget;
+    search->result->out_of_work = basis->work >= search->scaled->budget;
     return false;
 }
 
@@ -192,14 +193,7 @@ bool pla_solve_active_set(struct pla_separation *result, struct pla_scaled_examp
     const struct pla_examples *const examples = scaled->examples;
     const size_t width = examples->rows->width, padded = pla_padded(width);
     const size_t most_active = PLA_MIN(width, examples->count) + 1;
-    struct search search = {.rows = examples->rows,
-                            .list = examples->subset,
-                            .count = examples->count,
-                            .budget = scaled->budget,
-                            .sizes = scaled->sizes,
-                            .factors = scaled->factors,
-                            .basis.width = width,
-                            .result = result};
+    struct search search = {scaled, examples->rows, .basis.width = width, .result = result};
     search.weights = weights;
     search.w = pla_allocate(2 * padded + 3 * most_active, sizeof *search.w);
     search.rest = search.w + padded;

@@ -1,4 +1,4 @@
-/* A stable radix sort, for inner loops where qsort is several times slower. */
+/* Sorting. */
 #ifndef PLA_SORT_H
 #define PLA_SORT_H
 
@@ -26,7 +26,14 @@ static inline double pla_value_of(uint64_t key)
     return value;
 }
 
-/* Sorts by rising key. `spare` has room for as many items. */
+/* A stable radix sort, several times quicker than qsort. `spare` has room for as many items. */
 void pla_sort(struct pla_keyed *items, struct pla_keyed *spare, size_t count);
+
+/* For qsort, on a list of rows or of sparse indexes. */
+static inline int pla_by_index(const void *a, const void *b)
+{
+    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
 
 #endif

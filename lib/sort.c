@@ -1,4 +1,4 @@
-#include "data/sort.h"
+#include "sort.h"
 
 enum { FEW = 24, MOST_BUCKET_BITS = 11 };
 
