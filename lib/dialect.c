@@ -120,7 +120,10 @@ static bool look_at_last_line(struct search *search, bool *is_row)
         sample->window += count ? sample->cells.records[count - 1].start : 0;
         *is_row |= sample->row_width > 0;
     }
-    return is_whole;
+    /* In 1 2 "a," the last quote closes the label, though after a comma it might open a cell. */
+    const struct pla_sample *const blanks = &search->samples[BY_BLANKS];
+    return is_whole ||
+           (search->lines == 1 && blanks->row_width && !blanks->cells.records->open_quote);
 }
 
 /* A line gives its width two votes, or one if the separator breaks its quotes. */

@@ -168,3 +168,11 @@ named_rows() {
     head -n 2 shown | is '?[2Ja / b??'
     tr -dc '\033\233' <shown | wc -c | holds '$1 == 0'
 }
+
+@test "a label that ends in a separator is read back as it was written" {
+    for mark in , ';' '|'; do
+        table "1 \"a$mark\" / 2 \"b 1$mark 2\" / 3 \"b 1$mark 2\" / 4 \"b 1$mark 2\"" >rows
+        plaaug rows | platrain >w
+        plaaug rows | plapredict w | is "a$mark / b 1$mark 2 / b 1$mark 2 / b 1$mark 2"
+    done
+}
