@@ -1,5 +1,6 @@
 /* platrain: run the Perceptron Learning Algorithm, and write the model that it ends on. */
 #include "files.h"
+#include "learn/accelerate.h"
 #include "learn/learner.h"
 #include "messages.h"
 
@@ -87,6 +88,15 @@ static void check_gram_matrix(const struct pla_dataset *data)
     }
 }
 
+/* True for one plain run of several epochs in file order, where only the search reads the rows. */
+static bool can_pack(const struct pla_learner *learner)
+{
+    return pla_are_plain(&parameters) && parameters.epochs > 3 && parameters.order == PLA_CYCLIC &&
+           learner->trials == 1 && !learner->folds && !learner->balance &&
+           !learner->class_weight_list && !learner->trace.name && !visits_file.name &&
+           learner->start != PLA_FROM_LEAST_SQUARES;
+}
+
 int main(int argc, char **argv)
 {
     const struct pla_operands files = pla_parse_options(&tool, argc, argv);
@@ -113,6 +123,7 @@ int main(int argc, char **argv)
     /* Zeros change no sum. But two classes have quicker searches among dense rows. */
     learner->data.may_drop_zeros = learner->data.classifier.multiclass && !parameters.dual &&
                                    learner->start != PLA_FROM_LEAST_SQUARES;
+    learner->data.may_pack = can_pack(learner);
     pla_load_learner(learner);
     if (parameters.dual && learner->data.rows.count)
         check_gram_matrix(&learner->data);

@@ -134,7 +134,10 @@ INLINE words round_long(words digits, words places, words *unsure)
 {
     const doubles nearest = ((doubles)(digits >> 32 | TWO_TO_THE_84) - (0x1p84 + 0x1p52)) +
                             (doubles)((digits & UINT32_MAX) | TWO_TO_THE_52);
-    const doubles power = power_of_ten(places >> 1) * power_of_ten(places - (places >> 1));
+    const doubles one = (doubles){} + 1;
+    const words rest = choose(is_negative(places << 59), (words)(one * 1e16),
+                              choose(is_negative(places << 60), (words)(one * 1e8), (words)one));
+    const doubles power = power_of_ten(places) * (doubles)rest;
     const words bits = (words)(nearest / power), nonzero = ~is_zero(digits);
     const words m = (bits % HIDDEN_BIT) | HIDDEN_BIT, p = ((words)power % HIDDEN_BIT) | HIDDEN_BIT;
     const words shift = 2 * 1075 - (bits >> 52) - ((words)power >> 52);

@@ -34,7 +34,7 @@ void pla_train_pass(struct pla_trainer *trainer)
 /* w += rate * y * x, where add_step supplies y. In plain PLA, vary_update changes nothing. */
 static inline void update(struct pla_trainer *trainer)
 {
-    struct pla_row x = pla_row_at(trainer->examples.rows, trainer->mistake.row);
+    struct pla_row x = trainer->mistake.x;
     double step = trainer->parameters.rate;
     vary_update(trainer, &step, &x);
     add_step(trainer, &trainer->weights, step, x);
@@ -42,12 +42,13 @@ static inline void update(struct pla_trainer *trainer)
 }
 
 /* y * (w . x) <= 0, where the margin that is asked for is usually that 0. */
-bool pla_is_mistake(struct pla_trainer *trainer, size_t i)
+bool pla_is_mistake(struct pla_trainer *trainer, size_t i, struct pla_row x)
 {
     const struct pla_parameters *const p = &trainer->parameters;
     const struct pla_matrix *const rows = trainer->examples.rows;
     trainer->mistake.row = i;
-    if (!pla_scores(pla_row_at(rows, i), &trainer->weights, trainer->scores)) {
+    trainer->mistake.x = x;
+    if (!pla_scores(x, &trainer->weights, trainer->scores)) {
         trainer->state = PLA_OVERFLOWED;
         return false;
     }
@@ -145,28 +146,36 @@ struct pla_margin pla_margin_of(const double *scores, size_t classes, size_t tru
     if (classes == 2)
         return (struct pla_margin){scores[0] * (2 * (int)truth - 1), !truth};
     size_t rival = truth == 0;
-    for (size_t c = rival + 1; c < classes; c++)
-        rival = ((c != truth) & (scores[c] > scores[rival])) ? c : rival;
-    return (struct pla_margin){scores[truth] - scores[rival], rival};
+    double highest = scores[rival];
+    for (size_t c = rival + 1; c < classes; c++) {
+        const double score = scores[c == truth ? 0 : c]; /* that of class 0 cannot be higher */
+        rival = score > highest ? c : rival;
+        highest = PLA_MAX(score, highest);
+    }
+    return (struct pla_margin){scores[truth] - highest, rival};
 }
 
 /* Epochs */
 
-/* The plain search. bin/learn/accelerate.c has quicker ones that find the same rows. */
+/* The plain search. bin/learn/search_*.c have quicker ones that find the same rows. */
 size_t pla_find_mistake(struct pla_trainer *trainer, size_t from, size_t to)
 {
-    for (size_t place = from; place < to && !pla_has_failed(trainer); place++)
-        if (pla_is_mistake(trainer, pla_listed(trainer->order, place)))
+    for (size_t place = from; place < to && !pla_has_failed(trainer); place++) {
+        const size_t i = pla_listed(trainer->order, place);
+        if (pla_is_mistake(trainer, i, pla_row_at(trainer->examples.rows, i)))
             return place;
+    }
     return to;
 }
 
 bool pla_has_mistake(struct pla_trainer *trainer)
 {
-    for (size_t k = 0; k < trainer->examples.count; k++)
-        if (pla_is_mistake(trainer, pla_listed(trainer->examples.subset, k)) ||
+    for (size_t k = 0; k < trainer->examples.count; k++) {
+        const size_t i = pla_listed(trainer->examples.subset, k);
+        if (pla_is_mistake(trainer, i, pla_row_at(trainer->examples.rows, i)) ||
             pla_has_failed(trainer))
             return true;
+    }
     return false;
 }
 
@@ -181,9 +190,7 @@ static bool next_mistake(struct pla_trainer *trainer, size_t *place)
     *place = trainer->find_mistake(trainer, from, end);
     trainer->visits += *place - from;
     trainer->streak += *place - from;
-    if (*place < end)
-        trainer->mistake.row = pla_listed(trainer->order, *place);
-    else if (trainer->streak == streak && trainer->state == PLA_RUNNING)
+    if (*place == end && trainer->streak == streak && trainer->state == PLA_RUNNING)
         trainer->state = PLA_ON_STREAK;
     return *place < end;
 }
@@ -244,13 +251,12 @@ static bool is_all_zeros(struct pla_row x)
 
 static bool is_mistake_in_variant(struct pla_trainer *trainer)
 {
-    const struct pla_matrix *const rows = trainer->examples.rows;
-    const size_t i = trainer->mistake.row, truth = rows->classes[i];
+    const size_t truth = trainer->examples.rows->classes[trainer->mistake.row];
     const double *const scores = trainer->scores;
     struct pla_margin *const margin = &trainer->mistake.margin;
     /* A passive-aggressive step would be 0 on the margin, and cannot move a row of zeros. */
     if (trainer->parameters.aggressive > 0)
-        return margin->size < trainer->parameters.margin && !is_all_zeros(pla_row_at(rows, i));
+        return margin->size < trainer->parameters.margin && !is_all_zeros(trainer->mistake.x);
 
     /* Some books let a tie predict the first of the tied classes, and some the last. */
     const bool last_wins = trainer->weights.last_wins;
@@ -304,7 +310,7 @@ static void finish_visit(struct pla_trainer *trainer)
          trainer->parameters.repeat && repeats < MOST_REPEATS && trainer->state == PLA_RUNNING;
          repeats++) {
         const struct pla_margin before = *now;
-        if (!pla_is_mistake(trainer, trainer->mistake.row) ||
+        if (!pla_is_mistake(trainer, trainer->mistake.row, trainer->mistake.x) ||
             (now->size <= before.size && now->rival == before.rival))
             break;
         update(trainer);

@@ -57,6 +57,7 @@ struct pla_examples {
 
 struct pla_mistake {
     size_t row;
+    struct pla_row x;
     struct pla_margin margin;
     double step; /* of the update that it led to */
 };
@@ -74,8 +75,8 @@ enum pla_state {
 struct pla_trainer;
 
 /*
- * Returns the place of the first mistake in [from, to) of the trainer's order, and sets its margin
- * in trainer->mistake. Returns `to` if there is none, or if a score overflows. An accelerator may
+ * Returns the place of the first mistake in [from, to) of the trainer's order, and sets
+ * trainer->mistake. Returns `to` if there is none, or if a score overflows. An accelerator may
  * instead make and count the update itself, and go on.
  */
 typedef size_t pla_mistake_finder(struct pla_trainer *trainer, size_t from, size_t to);
@@ -110,8 +111,8 @@ struct pla_trainer {
 /* A failure sets trainer->state. */
 
 pla_mistake_finder pla_find_mistake;
-/* True if training would update on row i. Sets trainer->mistake. */
-bool pla_is_mistake(struct pla_trainer *trainer, size_t i);
+/* True if training would update on row i, which is x. Sets trainer->mistake. */
+bool pla_is_mistake(struct pla_trainer *trainer, size_t i, struct pla_row x);
 /* True if it would update on any example. */
 bool pla_has_mistake(struct pla_trainer *trainer);
 /* Visits each example once, in the trainer's order. A stream gets a call for each block. */

@@ -10,9 +10,10 @@
  *   shift_up(w, n)             w << n, and 0 where n is 64 or more
  *   byte_sum(w)                the sum of each lane's bytes, which is below 256
  *   eight_digits(w)            the number that each lane's digit values spell, first byte first
- *   power_of_ten(k)            10^k for k below 16
+ *   power_of_ten(k)            10^(k mod 8)
  *   load_first(p, n)           n doubles, fewer than LANES, then zeros; reads no more
  *   sum_each(vectors)          lane i is the sum of the lanes of vectors[i]
+ *   sum_each_float(vectors)    the same for floats; only for up to four lanes
  */
 #ifndef PLA_VECTOR_H
 #define PLA_VECTOR_H
@@ -22,8 +23,13 @@
 #define INLINE [[gnu::always_inline]] static inline
 #define UNROLLED _Pragma("GCC unroll 16")
 
+/* A kernel may keep to shorter vectors than its set has. */
+#ifndef MOST_LANES
+#define MOST_LANES 8
+#endif
+
 #if defined PLA_SET_avx512
-#define LANES 8
+#define LANES MOST_LANES
 #define NAMED(kernel) kernel##_avx512
 #elif defined PLA_SET_avx2
 #define LANES 4
@@ -45,8 +51,7 @@ typedef unsigned char bytes __attribute__((vector_size(8 * LANES)));
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (uint8_t)(value))
 constexpr uint64_t SIGN_BIT = UINT64_C(1) << 63;
 
-static const double small_powers[16] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                        1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+static const double small_powers[8] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7};
 
 INLINE doubles load(const double *from)
 {

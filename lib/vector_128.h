@@ -122,7 +122,7 @@ INLINE unsigned lane_bits(words mask)
 
 INLINE doubles power_of_ten(words k)
 {
-    return (doubles){small_powers[k[0] & 15], small_powers[k[1] & 15]};
+    return (doubles){small_powers[k[0] & 7], small_powers[k[1] & 7]};
 }
 
 INLINE doubles load_first(const double *from, size_t count)
@@ -133,4 +133,14 @@ INLINE doubles load_first(const double *from, size_t count)
 INLINE doubles sum_each(const doubles *v)
 {
     return (doubles){v[0][0], v[1][0]} + (doubles){v[0][1], v[1][1]};
+}
+
+INLINE floats add_neighbours(floats a, floats b)
+{
+    return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+}
+
+INLINE floats sum_each_float(const floats *v)
+{
+    return add_neighbours(add_neighbours(v[0], v[1]), add_neighbours(v[2], v[3]));
 }

@@ -74,15 +74,12 @@ INLINE words eight_digits(words w)
     return (words)_mm256_mul_epu32(fours, _mm256_set1_epi64x(10000)) + ((words)fours >> 32);
 }
 
-/* Powers up to 10^7 are exact as floats, and eight floats can be permuted in one step. */
+/* The lower half of each of these doubles is 0, so one step can pick the upper halves. */
 INLINE doubles power_of_ten(words k)
 {
-    const __m256 low_powers = _mm256_setr_ps(1e0F, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F, 1e7F);
-    const __m256i packed =
-        _mm256_permutevar8x32_epi32((__m256i)k, _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0));
-    const __m128 low = _mm256_castps256_ps128(_mm256_permutevar8x32_ps(low_powers, packed));
-    return _mm256_cvtps_pd(low) *
-           _mm256_blendv_pd(_mm256_set1_pd(1), _mm256_set1_pd(1e8), (__m256d)(k << 60));
+    const __m256i upper = _mm256_setr_epi32(0x3ff00000, 0x40240000, 0x40590000, 0x408f4000,
+                                            0x40c38800, 0x40f86a00, 0x412e8480, 0x416312d0);
+    return (doubles)((words)_mm256_permutevar8x32_epi32(upper, (__m256i)k) << 32);
 }
 
 INLINE doubles load_first(const double *from, size_t count)
@@ -95,4 +92,16 @@ INLINE doubles sum_each(const doubles *v)
     const __m256d low = _mm256_unpacklo_pd(v[0], v[1]) + _mm256_unpackhi_pd(v[0], v[1]);
     const __m256d high = _mm256_unpacklo_pd(v[2], v[3]) + _mm256_unpackhi_pd(v[2], v[3]);
     return _mm256_blend_pd(low, high, 0xc) + _mm256_permute2f128_pd(low, high, 0x21);
+}
+
+INLINE floats add_neighbours(floats a, floats b)
+{
+    return _mm256_shuffle_ps(a, b, 0x88) + _mm256_shuffle_ps(a, b, 0xdd);
+}
+
+INLINE floats sum_each_float(const floats *v)
+{
+    const __m256 low = add_neighbours(add_neighbours(v[0], v[1]), add_neighbours(v[2], v[3]));
+    const __m256 high = add_neighbours(add_neighbours(v[4], v[5]), add_neighbours(v[6], v[7]));
+    return _mm256_blend_ps(low, high, 0xf0) + _mm256_permute2f128_ps(low, high, 0x21);
 }

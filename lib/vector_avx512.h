@@ -72,7 +72,7 @@ INLINE words eight_digits(words w)
 
 INLINE doubles power_of_ten(words k)
 {
-    return _mm512_permutex2var_pd(load(small_powers), (__m512i)k, load(small_powers + 8));
+    return _mm512_permutexvar_pd((__m512i)k, load(small_powers));
 }
 
 INLINE doubles load_first(const double *from, size_t count)

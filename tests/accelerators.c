@@ -54,7 +54,7 @@ static double train_both_ways(struct pla_accelerator *accelerator, size_t class_
     pla_trainer_open(&plain, &parameters, class_count,
                      (struct pla_examples){&some, nullptr, count, nullptr});
     pla_trainer_open(&quick, &parameters, class_count, plain.examples);
-    pla_accelerate(accelerator, &quick);
+    pla_accelerate(accelerator, &quick, nullptr);
     pla_train_epochs(&plain);
     pla_train_epochs(&quick);
     if (plain.visits != quick.visits ||

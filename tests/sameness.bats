@@ -153,6 +153,63 @@ near_ties() {
     same_numbers <(weights wanted) <(cut -d ' ' -f 2- rows | as_sparse | plaaug | plafit | as_dense 80 | weights) 1e-9
 }
 
+# short_rows SEED CLASSES KIND NOISE FACTOR FORMAT: enough rows to be packed as floats.
+short_rows() {
+    random_rows "$1" 14003 19 "$2" "$3" "$4" | awk -v factor="$5" -v format="$6 " '
+        { for (j = 1; j < NF; j++) printf format, $j * factor; print $NF }'
+}
+
+# A limit on the updates keeps the rows as doubles.
+same_as_unpacked() {
+    same_everywhere "platrain $* rows 2>&1"
+    platrain -n 1000000000 "$@" rows 2>&1 | cmp - wanted || fail "unpacked: $*"
+}
+
+@test "a large table of short numbers, which is packed as floats, gives the reference's weights" {
+    for shape in 'reals 0.1 1 %.6f' 'ties 0.1 0.1 %.1f' 'reals 0.1 300 %d'; do
+        # shellcheck disable=SC2086
+        short_rows 1 2 $shape >rows
+        same_everywhere 'platrain -e 4 rows'
+        same_numbers wanted <(awk -v epochs=4 -f "$ROOT/tests/reference.awk" rows)
+        same_as_unpacked -e 4 -a -r 0.3 --margin 0.5 -i random -v
+    done
+    same_as_unpacked -e 4 --zero positive
+    short_rows 2 5 reals 0.1 10 %.2f >rows
+    same_as_unpacked -m -e 4 -a -v
+    short_rows 2 3 ties 0.1 0.3 %.1f >rows
+    same_as_unpacked -m -e 4 -r 0.1
+}
+
+@test "packed rows give the same weights at the ends of float32's range" {
+    for factor in 1267650600228229401496703205376 7.8886090522101181e-31; do # 2^100 and 2^-100
+        short_rows 3 2 ties 0.1 $factor %.17g >rows
+        same_as_unpacked -e 4
+    done
+    short_rows 3 2 reals 0.1 1 %.3f >rows
+    for options in '-r 1e-44' '-r 1e40' '--margin 1e300'; do
+        # shellcheck disable=SC2086
+        same_as_unpacked -e 4 $options
+    done
+}
+
+@test "packed rows are unpacked whole for a longer number, a row's weight or a long run" {
+    short_rows 4 2 reals 0 1 %.3f >short
+    cp short rows
+    same_as_unpacked -e 30 -v
+    (cat short short && random_rows 5 1 19 | awk '{ $1 = "0.12345678912"; print }' && cat short) >rows
+    same_as_unpacked -e 4
+    (cat short && sed '3!d; s/$/ # @weight=2/' short) >rows
+    same_as_unpacked -e 4
+}
+
+@test "packed rows take about half the memory" {
+    need_plain_build
+    short_rows 6 2 reals 0.1 1 %.3f >some
+    for _ in $(seq 30); do cat some; done >rows
+    PLA_THREADS=1 peak kilobytes platrain -e 4 rows >w
+    holds '$1 < 48000' <kilobytes # as doubles the rows take 62,357 kB
+}
+
 @test "the moments of dense rows have the digits of those that are added one by one" {
     random_rows 3 700 19 | awk '{ $2 += 1e6; print $0, 1 }' >rows
     same_everywhere 'plascale --save s -x 21 rows'

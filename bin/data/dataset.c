@@ -76,21 +76,31 @@ static void keep_ids(const struct pla_dataset *data, const struct pla_block *blo
 /* The same first rows decide how all are held, however they fell into blocks. */
 static void hold_rows(struct pla_dataset *data, const struct pla_matrix *rows)
 {
-    enum { VALUES_JUDGED = 1 << 18 };
+    enum { VALUES_JUDGED = 1 << 18, FEWEST_PACKED = 16 }; /* narrower rows train slower as floats */
     struct pla_store *const store = &data->store;
     const size_t before = pla_matrix_size(&store->rows);
     (store->rows.sparse && !rows->sparse ? pla_store_non_zeros : pla_store_rows)(store, rows);
-    if (!data->may_drop_zeros || store->rows.sparse || before >= VALUES_JUDGED ||
+    if (store->rows.sparse || before >= VALUES_JUDGED ||
         pla_matrix_size(&store->rows) < VALUES_JUDGED)
         return;
     size_t non_zeros = 0;
-    for (size_t k = 0; k < VALUES_JUDGED; k++)
+    for (size_t k = 0; data->may_drop_zeros && k < VALUES_JUDGED; k++)
         non_zeros += store->values[k] != 0;
-    if (5 * non_zeros < VALUES_JUDGED) {
+    if (data->may_drop_zeros && 5 * non_zeros < VALUES_JUDGED) {
         struct pla_store dense = *store;
         *store = (struct pla_store){};
         pla_store_non_zeros(store, &dense.rows);
         pla_store_free(&dense);
+    } else if (data->may_pack && rows->width >= FEWEST_PACKED) {
+        pla_pack_store(store);
+    }
+}
+
+void pla_unpack_rows(struct pla_dataset *data)
+{
+    if (data->store.packing.floats) {
+        pla_unpack_store(&data->store);
+        data->rows = data->store.rows;
     }
 }
 

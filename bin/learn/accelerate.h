@@ -6,6 +6,7 @@
 #ifndef PLA_ACCELERATE_H
 #define PLA_ACCELERATE_H
 
+#include "data/dataset.h"
 #include "perceptron.h"
 
 /* scan_simd.c: dense rows of two classes, a vector of rows at a time. */
@@ -14,12 +15,14 @@ enum { PLA_DOUBLES_AHEAD = 1024 }; /* how far ahead it fetches rows from memory 
 
 /*
  * Returns the first place in [from, to) of a listed row whose y * score is not proved to exceed the
- * trainer's margin, or `to`. Sets *below if it is proved to fall short; but where the accelerator
- * allows it, the scan updates on such a row and goes on.
+ * trainer's margin, or `to`. Sets *below if it is proved to fall short; but while the accelerator
+ * has updates left, the scan updates on such a row and goes on.
  */
 typedef size_t pla_scan_kernel(struct pla_trainer *trainer, const uint32_t *list, size_t from,
                                size_t to, bool *below);
 PLA_DECLARE_KERNEL(pla_scan_kernel, pla_scan);
+/* scan_packed_simd.c: the same for packed rows, which must be in file order. */
+PLA_DECLARE_KERNEL(pla_scan_kernel, pla_scan_packed);
 
 /* As pla_greatest, but quicker on long arrays. */
 typedef double pla_greatest_kernel(const double *values, size_t size);
@@ -91,7 +94,7 @@ PLA_DECLARE_KERNEL(pla_narrow_kernel, pla_narrow);
  * Returns how many additions a term goes through.
  */
 typedef size_t pla_float_score_kernel(const float *row, const float *weights, size_t vectors,
-                                      size_t width, const double *later, double *scores);
+                                      size_t width, struct pla_span later, double *scores);
 PLA_DECLARE_KERNEL(pla_float_score_kernel, pla_float_score);
 
 /* accelerate.c */
@@ -103,17 +106,27 @@ struct pla_accelerator {
     size_t age;              /* the updates since |w| was measured */
     double error;            /* the most that a quick score can differ from the reference */
     double error_per_length;
-    size_t ahead;    /* how many places ahead to fetch rows; 0 if they stay in the cache */
-    bool may_update; /* the scan itself updates on rows that it proves wrong */
+    size_t ahead;        /* how many places ahead to fetch rows; 0 if they stay in the cache */
+    size_t updates_left; /* that the scan may make itself, on rows that it proves wrong */
+    struct pla_dataset *packed; /* that holds the rows, while they are packed */
+    double *unpacked;           /* one of them */
     struct pla_screening screening;
     struct pla_gram gram;
     size_t place, truth; /* of the latest mistake; or where a scan that updates began */
-    float *floats;       /* the weights, and then a row */
-    double *squares;     /* the squared length of each weight vector */
+    float *floats;   /* the weights, and then a row; or for the packed scan, each class's step */
+    double *squares; /* the squared length of each weight vector */
 };
 
-/* Gives the trainer the search that suits its rows. Call it once the starting weights are set. */
-void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *trainer);
+/*
+ * Gives the trainer the search that suits its rows. Call it once the starting weights are set. The
+ * data matters only if its rows are packed.
+ */
+void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *trainer,
+                    struct pla_dataset *data);
+/* Unpacks the rows, if they are packed, for code that reads them. Training can go on. */
+void pla_stop_packing(struct pla_trainer *trainer);
+/* True if these parameters neither vary the single updates, nor can end the epoch at one. */
+bool pla_are_plain(const struct pla_parameters *parameters);
 /* Call when a stream gives the trainer other rows. */
 void pla_measure_rows(struct pla_accelerator *accelerator, const struct pla_trainer *trainer);
 void pla_accelerator_close(struct pla_accelerator *accelerator);

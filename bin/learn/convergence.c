@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "data/vectors.h"
+#include "learn/accelerate.h"
 #include "learn/learner.h"
 #include "margin/margin.h"
 #include "score/score.h"
@@ -86,6 +87,7 @@ void pla_go_on_or_give_up(struct pla_trial *trial)
 {
     struct pla_trainer *const trainer = &trial->trainer;
     const bool is_aggressive = trainer->parameters.aggressive > 0;
+    pla_stop_packing(trainer);
     /* Passive-aggressive steps shrink for ever, so for them it is enough that no row is wrong. */
     if (is_aggressive ? pla_errors_of(&trainer->weights, trainer->classes, &trainer->examples) == 0
                       : !pla_has_mistake(trainer))

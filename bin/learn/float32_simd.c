@@ -24,17 +24,19 @@ double NAMED(pla_narrow)(const double *values, size_t size, float *out)
 }
 
 size_t NAMED(pla_float_score)(const float *row, const float *weights, size_t vectors, size_t width,
-                              const double *later, double *scores)
+                              struct pla_span later, double *scores)
 {
     enum { TOGETHER = 5 };
     const size_t stride = pla_float_stride(width);
-    size_t fetched = 0;
+    /* The fetches are spread evenly over the steps. */
+    const size_t steps = ((vectors - 1) / TOGETHER + 1) * (stride / 2 / LANES),
+                 pace = later.size / steps;
     for (size_t first = 0; first < vectors; first += TOGETHER) {
         const size_t last = PLA_MIN(vectors - first, TOGETHER) - 1;
         floats sums[TOGETHER] = {};
         for (size_t j = 0; j < stride; j += 2 * LANES) {
-            __builtin_prefetch(later + fetched, 0, 2);
-            fetched += fetched + LANES < width ? LANES : 0;
+            __builtin_prefetch(later.bytes, 0, 2);
+            later.bytes += pace;
             UNROLLED
             for (size_t k = 0; k < TOGETHER; k++)
                 sums[k] += load_floats(row + j) *

@@ -10,7 +10,7 @@ INLINE size_t scan_list(struct pla_trainer *trainer, const uint32_t *list, size_
                         bool *below, bool may_update)
 {
     const struct pla_matrix *const rows = trainer->examples.rows;
-    const struct pla_accelerator *const accelerator = trainer->accelerator;
+    struct pla_accelerator *const accelerator = trainer->accelerator;
     double *const weights = trainer->weights.values;
     const double margin = trainer->parameters.margin;
     const double high = margin + accelerator->error, low = margin - accelerator->error;
@@ -58,7 +58,7 @@ INLINE size_t scan_list(struct pla_trainer *trainer, const uint32_t *list, size_
         const unsigned wrong = (lane_bits((words)(scores < low)) & positive) |
                                (lane_bits((words)(scores > -low)) & ~positive);
         from += first;
-        if (!(wrong >> first & 1) || !may_update) {
+        if (!(wrong >> first & 1) || !may_update || !accelerator->updates_left) {
             *below = wrong >> first & 1;
             return from;
         }
@@ -69,6 +69,7 @@ INLINE size_t scan_list(struct pla_trainer *trainer, const uint32_t *list, size_
             add_scaled(trainer->lag.values,
                        step * (double)(trainer->visits + from - accelerator->place), row, width);
         trainer->updates++;
+        accelerator->updates_left--;
         from++;
     }
     return to;
@@ -80,9 +81,9 @@ size_t NAMED(pla_scan)(struct pla_trainer *trainer, const uint32_t *list, size_t
     /* Each loop is quicker where the compiler knows these. */
     const struct pla_accelerator *const accelerator = trainer->accelerator;
     if (!list)
-        return scan_list(trainer, nullptr, from, to, below, accelerator->may_update);
-    return accelerator->may_update ? scan_list(trainer, list, from, to, below, true)
-                                   : scan_list(trainer, list, from, to, below, false);
+        return scan_list(trainer, nullptr, from, to, below, accelerator->updates_left);
+    return accelerator->updates_left ? scan_list(trainer, list, from, to, below, true)
+                                     : scan_list(trainer, list, from, to, below, false);
 }
 
 double NAMED(pla_distance)(const double *a, const double *b, size_t size)

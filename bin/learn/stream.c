@@ -105,7 +105,7 @@ static void learn_block(struct pla_dataset *data, struct pla_block *block)
     pla_trainer_widen(&trainer);
     pla_start_weights(learner, &trainer, known);
     if (!rows_used)
-        pla_accelerate(&accelerator, &trainer);
+        pla_accelerate(&accelerator, &trainer, nullptr);
     for (size_t from = 0; from < block->matrix.count;) {
         const size_t left = block->matrix.count - from;
         const struct pla_matrix rows = pla_slice(

@@ -86,6 +86,7 @@ static void judge(struct pla_trainer *trainer, uint64_t number, double *errors, 
 {
     const struct pla_dataset *const data = &trials.learner->data;
     uint32_t *const held = trials.folds ? pla_allocate(data->rows.count, sizeof *held) : nullptr;
+    pla_stop_packing(trainer);
     struct pla_examples judged = {&data->rows, held, 0, data->weights.values};
     *total = 0;
     for (size_t i = 0; i < data->rows.count; i++) {
@@ -159,7 +160,7 @@ static void run_trial(uint64_t number, struct results *results)
                                                learner->data.weights.values, trials.folds, number)
                          : trials.examples);
     pla_start_weights(learner, trainer, 0);
-    pla_accelerate(&accelerator, trainer);
+    pla_accelerate(&accelerator, trainer, &trials.learner->data);
     trainer->on_epoch = trials.count == 1 ? show_epoch : nullptr;
     trainer->on_update = trials.trace ? pla_trace_update : nullptr;
     pla_trace_update(trainer);
