@@ -1,7 +1,6 @@
 #include "indexes.h"
 
 #include "allocate.h"
-#include "sort.h"
 
 static void place(struct pla_indexes *indexes, size_t column)
 {
@@ -17,7 +16,8 @@ uint32_t pla_indexes_add(struct pla_indexes *indexes, uint32_t index)
     if (2 * indexes->count + 2 > (size_t)1 << indexes->bits) {
         indexes->bits = indexes->bits ? indexes->bits + 1 : 6;
         free(indexes->slots);
-        indexes->slots = pla_allocate((size_t)1 << indexes->bits, sizeof *indexes->slots);
+        /* Memory from calloc would fault twice: when a slot is read, and when it is written. */
+        indexes->slots = pla_allocate_aligned((size_t)1 << indexes->bits, sizeof *indexes->slots);
         for (size_t column = 0; column < indexes->count; column++)
             place(indexes, column);
     }
@@ -27,16 +27,30 @@ uint32_t pla_indexes_add(struct pla_indexes *indexes, uint32_t index)
     return (uint32_t)indexes->count++;
 }
 
+/*
+ * A radix sort, lowest digit first. qsort would be half the cost of writing a wide model, and
+ * sorting the columns by key would take four times the memory.
+ */
+static void sort(uint32_t *indexes, size_t count)
+{
+    enum { BITS = 9, BASE = 1 << BITS };
+    for (int shift = 0; count > 1 && PLA_GREATEST_INDEX >> shift; shift += BITS) {
+        uint32_t *const before = pla_duplicate(indexes, count, sizeof *before), next[BASE + 1] = {};
+        for (size_t k = 0; k < count; k++)
+            next[(before[k] >> shift) % BASE + 1]++;
+        for (size_t digit = 1; digit < BASE; digit++)
+            next[digit] += next[digit - 1];
+        for (size_t k = 0; k < count; k++)
+            indexes[next[(before[k] >> shift) % BASE]++] = before[k];
+        free(before);
+    }
+}
+
 uint32_t *pla_indexes_in_order(const struct pla_indexes *indexes)
 {
-    const size_t count = indexes->count;
-    struct pla_keyed *const columns = pla_allocate(2 * count, sizeof *columns);
-    for (uint32_t j = 0; j < count; j++)
-        columns[j] = (struct pla_keyed){indexes->of_column[j], j};
-    pla_sort(columns, columns + count, count);
-    uint32_t *const order = pla_allocate(count, sizeof *order);
-    for (size_t k = 0; k < count; k++)
-        order[k] = columns[k].item;
-    free(columns);
+    uint32_t *const order = pla_duplicate(indexes->of_column, indexes->count, sizeof *order);
+    sort(order, indexes->count);
+    for (size_t k = 0; k < indexes->count; k++)
+        order[k] = pla_column_of(indexes, order[k]);
     return order;
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "data/sort.h"
 #include "encode/amount.h"
 #include "encode/encoding.h"
 #include "encode/words.h"
@@ -9,7 +10,6 @@
 #include "lines.h"
 #include "reader.h"
 #include "rows.h"
-#include "sort.h"
 
 /* Each thread's own. */
 static struct scratch {

@@ -6,11 +6,11 @@
  * that no w exists. Working with w rather than the nearest point avoids cancellation when the
  * margin is tiny.
  */
+#include "data/sort.h"
 #include "data/vectors.h"
 #include "margin/basis.h"
 #include "margin/margin.h"
 #include "margin/proof.h"
-#include "sort.h"
 
 enum { ROWS_PRICED_AT_ONCE = 1024 };
 static constexpr double TOLERANCE = 1e-9;

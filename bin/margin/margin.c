@@ -2,9 +2,9 @@
 #include "margin/margin.h"
 
 #include "data/moments.h"
+#include "data/sort.h"
 #include "data/vectors.h"
 #include "margin/proof.h"
-#include "sort.h"
 
 enum { FEW = 500 };
 

@@ -1,10 +1,10 @@
 /* A curve for each column and each group of rows, and the mean over the groups. */
 #include <math.h>
 
+#include "data/sort.h"
 #include "plot/charts.h"
 #include "plot/screen.h"
 #include "plot/svg.h"
-#include "sort.h"
 
 /* These keep a picture under 2 MB. */
 enum { MOST_CURVES = 4000, MOST_STRIPS = 50000 };

@@ -1,12 +1,12 @@
 /* A histogram of one column, with a set of bars for each group of rows. */
 #include <math.h>
 
+#include "data/sort.h"
 #include "data/vectors.h"
 #include "messages.h"
 #include "plot/charts.h"
 #include "plot/screen.h"
 #include "plot/svg.h"
-#include "sort.h"
 
 enum { MOST_CHOSEN_BINS = 48 };
 

@@ -5,10 +5,10 @@
  * best stretch of a line they draw one, with odds that fall with its errors, and so can leave a
  * local minimum. No step uses libm's exp or log, so a seed means the same run everywhere.
  */
+#include "data/sort.h"
 #include "data/vectors.h"
 #include "perceptron.h"
 #include "refine/search.h"
-#include "sort.h"
 
 /* About a second of work. A round is one smooth descent, then one cooling of the line searches. */
 static constexpr double BUDGET = 7e9;

@@ -5,10 +5,10 @@
  * more than the rounding of the coordinates count as one, and unless such points are exactly in
  * line the result is not called the best.
  */
+#include "data/sort.h"
 #include "data/vectors.h"
 #include "margin/proof.h"
 #include "refine/search.h"
-#include "sort.h"
 
 enum { MOST_POINTS = 5000 };
 

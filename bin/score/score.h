@@ -3,9 +3,9 @@
 #define PLA_SCORE_H
 
 #include "data/classes.h"
+#include "data/sort.h"
 #include "model.h"
 #include "perceptron.h"
-#include "sort.h"
 
 /* scorer.c */
 

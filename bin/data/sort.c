@@ -1,4 +1,4 @@
-#include "sort.h"
+#include "data/sort.h"
 
 enum { FEW = 24, MOST_BUCKET_BITS = 11 };
 
