@@ -12,9 +12,17 @@ bool pla_begins_as_comment(struct pla_span line)
     return line.size && strchr("#%@", line.bytes[0]) && !pla_is_sheet_error(line);
 }
 
+/* psql ends a table with a line such as "(2 rows)". */
+static bool counts_rows(struct pla_span line)
+{
+    const size_t digits = pla_begins(line, "(") ? pla_count_digits(pla_after(line, 1)) : 0;
+    return digits && pla_same(pla_after(line, 1 + digits),
+                              pla_span_of(pla_begins(line, "(1 ") ? " row)" : " rows)"));
+}
+
 bool pla_is_comment(struct pla_span line)
 {
-    if (pla_begins_as_comment(line))
+    if (pla_begins_as_comment(line) || counts_rows(line))
         return true;
     /* sqlite and Markdown rule off the header with dashes. */
     const bool may_be_ruling = pla_begins(line, "---") || pla_begins(line, "|-") ||

@@ -191,8 +191,9 @@ rejects() {
     table '1\t\t2\ta / 3\t5\t4\tb' | cells | is '[1][][2][a] / [3][5][4][b]'
 }
 
-@test "sqlite's and Markdown's tables are read" {
-    for text in 'p|y / 1|a' 'p  y / ---  --- / 1  a' '| p | y | / |---|---| / | 1 | a |'; do
+@test "sqlite's, psql's and Markdown's tables are read" {
+    table ' p | y  / ---+--- /  1 | a /  2 | b / (2 rows) / ' | plaencode --save e | weights | is '1 a / 2 b'
+    for text in 'p|y / 1|a' 'p|y / 1|a / (1 row)' 'p  y / ---  --- / 1  a' '| p | y | / |---|---| / | 1 | a |'; do
         table "$text" | plaaug | is '# columns: bias p y / 1 1 a'
     done
 }

@@ -360,3 +360,31 @@ column() {
     table '# of rooms,price / 3,180' | plaencode --restore e | weights | is '180 3'
     table '# by hand,today / 180,3' | plaencode --restore e | weights | is '180 3'
 }
+
+@test "--save knows such a header too, so later columns go by name" {
+    for first in '% done' '# of kids'; do
+        table "$first,age,y / 90,20,a / 10,60,b" | plaencode --save e | weights | is '90 20 a / 10 60 b'
+        table "age,$first / 20,90" | plaencode --restore e | weights | is '90 20'
+        table "$first,age / 90,20" | plaencode --restore e | weights | is '90 20'
+        table '90,20' | plaencode --restore e | weights | is '90 20'
+    done
+    table '# p,q,y / 1,2,a / 3,4,b' | plaencode --save e >rows
+    table 'q,p / 2,1' | plaencode --restore e | weights | is '1 2'
+    for remark in '# 5,6,a / 1,2,a / 3,4,b' '# by hand / 1 2 a / 3 4 b' '# by,hand / 1,2,a / 3,4,b'; do
+        table "$remark" | plaencode --save e | sed -n 1p | grep -q '^# columns: c1 c2 '
+    done
+}
+
+@test "Python's words for a gap are gaps among numbers and dates" {
+    for gap in None '<NA>'; do
+        table "v,y / 30,a / $gap,b / 50,b / $gap,a" | plaencode --save e | weights | is '30 0 a / 40 1 b / 50 0 b / 40 1 a'
+    done
+    table 'v,y / 2020-01-01,a / NaT,b / 2022-01-01,b' | plaencode --save e | weights | cut -d ' ' -f 1,2 | is '2020 0 / 2021 1 / 2022 0'
+    table 'v,y / None,a / Some,b' | plaencode --save e --header yes | weights | is '1 0 a / 0 1 b'
+}
+
+@test "a unit is the same in the plural" {
+    table 'v,y / 1 year,a / 2 years,b / 3 years,a / 1 year,b / 5 years,b' | plaencode --save e | weights | is '1 a / 2 b / 3 a / 1 b / 5 b'
+    table 'v,y / 2 m,a / 3 m,b / 4 m,a / 5 m,b' | plaencode --save e >rows
+    table 'v / 7 ms' | refuses 'not a number like' plaencode --restore e
+}

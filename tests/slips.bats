@@ -176,3 +176,10 @@ named_rows() {
         plaaug rows | plapredict w | is "a$mark / b 1$mark 2 / b 1$mark 2 / b 1$mark 2"
     done
 }
+
+@test "measurements are not taken for classes where -l was forgotten" {
+    seq 40 | awk '{ print $1 % 2, $1 * 1.25 }' >rows
+    refuses 'mostly differ.* -l' plafit rows
+    plafit -l 1 rows | grep -q '^# labels: 0 1$'
+    seq 40 | awk '{ print $1 % 2, $1 }' | platrain -m -e 1 | weights | wc -l | holds '$1 == 40'
+}

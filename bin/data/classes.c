@@ -201,6 +201,19 @@ void pla_check_lone_classes(const struct pla_names *labels, const uint64_t *size
     }
 }
 
+void pla_check_fractions(const struct pla_names *labels, uint64_t rows)
+{
+    enum { FEW = 20 };
+    for (size_t c = 0; c < labels->count && labels->count > FEW && 2 * labels->count > rows; c++) {
+        double value;
+        if (pla_parse_number(pla_span_of(labels->items[c]), '.', &value) && value != floor(value))
+            pla_die(
+                "the labels are numbers like %s that mostly differ, so they seem to be no classes; "
+                "choose the label's column with -l, or name all the classes with --labels",
+                PLA_SHOW_STRING(labels->items[c]));
+    }
+}
+
 void pla_labels_option(struct pla_names *labels, const char *list)
 {
     const char *const fault = pla_parse_labels(labels, pla_span_of(list), ',');

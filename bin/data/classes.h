@@ -38,6 +38,8 @@ struct pla_label_at {
 /* Exits if the first or the last row is a class of its own, as a second header or a total is. */
 void pla_check_lone_classes(const struct pla_names *labels, const uint64_t *sizes,
                             const struct pla_label_at ends[2], const char *way_out);
+/* Exits if the labels seem to be measurements, as when -l has been forgotten. */
+void pla_check_fractions(const struct pla_names *labels, uint64_t rows);
 /* Reads the value of --labels. */
 void pla_labels_option(struct pla_names *labels, const char *list);
 

@@ -165,6 +165,8 @@ void pla_load(struct pla_dataset *data)
     if (data->is_stream || data->classifier.owner)
         return;
     uint16_t new_class[PLA_MOST_CLASSES];
+    if (!data->classifier.is_lenient)
+        pla_check_fractions(&reader->schema.labels, reader->total);
     check_first_and_last_rows(data);
     pla_settle_labels(&data->classifier, reader, new_class);
     for (size_t i = 0; i < data->rows.count; i++)

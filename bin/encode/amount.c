@@ -64,9 +64,21 @@ bool pla_read_amount(struct pla_span cell, struct pla_amount *amount)
            pla_read_number(amount->digits, &amount->number) && isfinite(amount->number.value);
 }
 
+/* "years" and "lbs" are plurals, but "ms" is not. */
+static struct pla_span singular(struct pla_span unit)
+{
+    unit.size -= unit.size > 2 && (unit.bytes[unit.size - 1] | 32) == 's';
+    return unit;
+}
+
+bool pla_same_unit(struct pla_span a, struct pla_span b)
+{
+    return pla_same_name(singular(a), singular(b));
+}
+
 double pla_amount_in(const struct pla_amount *amount, struct pla_span unit, char mark)
 {
-    if (!amount->digits.size || (amount->unit.size && !pla_same_name(amount->unit, unit)))
+    if (!amount->digits.size || (amount->unit.size && !pla_same_unit(amount->unit, unit)))
         return NAN;
     const double size = amount->number.ambiguous && amount->number.mark != mark
                             ? pla_as_grouped(amount->digits)

@@ -14,6 +14,7 @@ struct pla_amount {
 
 /* Returns false if the cell is not an amount. */
 bool pla_read_amount(struct pla_span cell, struct pla_amount *amount);
+bool pla_same_unit(struct pla_span a, struct pla_span b);
 /* Its value in a column with this unit and decimal mark, or NaN for another unit or no digits. */
 double pla_amount_in(const struct pla_amount *amount, struct pla_span unit, char mark);
 

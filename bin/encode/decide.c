@@ -44,7 +44,7 @@ static struct pla_amount find_usual_amount(const struct pla_tally *tally,
             continue;
         /* Amounts that were counted as numbers have the first unit, and vote for it. */
         const uint64_t rows = tally->usages[s].rows + (usual.unit.size ? 0 : tally->in_unit);
-        const bool agrees = pla_same_name(amounts[s].unit, usual.unit);
+        const bool agrees = pla_same_unit(amounts[s].unit, usual.unit);
         usual = !agrees && rows > lead ? amounts[s] : usual;
         lead = agrees ? lead + rows : rows > lead ? rows - lead : lead - rows;
     }

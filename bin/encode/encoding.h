@@ -100,10 +100,11 @@ static inline struct pla_span pla_content_of(struct pla_text *text, struct pla_s
     return pla_padded_span(text);
 }
 
-/* Among numbers, a cell such as "-" is a gap too. */
+/* Among numbers, a cell such as "-" is a gap too, and so are Python's words for one. */
 static inline bool pla_is_gap_among_numbers(struct pla_span cell)
 {
-    return pla_is_gap(cell) || (!pla_has_digit(cell) && !pla_has_letter(cell));
+    return pla_is_gap(cell) || (!pla_has_digit(cell) && !pla_has_letter(cell)) ||
+           pla_same(cell, pla_span_of("None")) || pla_among(cell, "<NA> NaT");
 }
 
 /* Databases write zeros for no date. */
@@ -150,6 +151,8 @@ size_t pla_place_by_order(const struct pla_encoding *encoding, size_t f, size_t 
  */
 size_t *pla_find_fields(const struct pla_encoding *encoding, size_t fields,
                         const struct pla_names *names);
+/* Takes a first line such as "# of rooms,price" for the header, if it seems to be one. */
+void pla_look_for_header(const struct pla_encoding *encoding, struct pla_reader *reader);
 /* For `claim`. */
 bool pla_claim_row(const struct pla_reader *reader, struct pla_span line, bool may_be_row);
 /* For `begin`: sets each field's place, and gives the reader's columns the roles that follow. */

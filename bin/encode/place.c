@@ -13,6 +13,13 @@ size_t pla_place_by_order(const struct pla_encoding *encoding, size_t f, size_t 
     return is_absent ? PLA_NONE : f - *past_label;
 }
 
+/* NumPy writes "# " before its first name. */
+static bool is_like_name(const char *a, const char *b)
+{
+    return strcasecmp(a + 2 * pla_begins(pla_span_of(a), "# "),
+                      b + 2 * pla_begins(pla_span_of(b), "# ")) == 0;
+}
+
 /* Each search begins where the last ended, so it is short if the order is the same. */
 size_t *pla_find_fields(const struct pla_encoding *encoding, size_t fields,
                         const struct pla_names *names)
@@ -21,12 +28,13 @@ size_t *pla_find_fields(const struct pla_encoding *encoding, size_t fields,
     bool *const is_taken = pla_allocate(names->count, sizeof *is_taken);
     for (size_t f = 0; f < fields; f++)
         places[f] = PLA_NONE;
-    for (int ignores_case = 0; ignores_case < 2; ignores_case++) {
+    for (int is_loose = 0; is_loose < 2; is_loose++) {
         for (size_t f = 0, from = 0; f < fields; f++) {
             for (size_t n = 0; n < names->count && places[f] == PLA_NONE; n++) {
                 const size_t k = (from + n) % names->count;
-                if (is_taken[k] ||
-                    (ignores_case ? strcasecmp : strcmp)(names->items[k], encoding->fields[f].name))
+                const char *const name = encoding->fields[f].name;
+                if (is_taken[k] || (is_loose ? !is_like_name(names->items[k], name)
+                                             : strcmp(names->items[k], name) != 0))
                     continue;
                 is_taken[places[f] = k] = true;
                 from = k + 1;
@@ -59,21 +67,23 @@ bool pla_claim_row(const struct pla_reader *reader, struct pla_span line, bool m
            (may_be_row && !reader->dialect.begins_with_number);
 }
 
-/* A header such as "# of rooms,price" has passed for a comment, but its names show what it is. */
-static void look_for_header(const struct pla_encoding *encoding, struct pla_reader *reader)
+void pla_look_for_header(const struct pla_encoding *encoding, struct pla_reader *reader)
 {
     struct pla_names *const header = &reader->dialect.header;
-    const char *const line = pla_input_lines(&reader->input).bytes;
-    if (header->count || reader->selection.header == PLA_HEADER_NO ||
-        !pla_begins(pla_input_lines(&reader->input), "# "))
+    const char separator = reader->dialect.syntax.separator;
+    struct pla_span line = pla_input_lines(&reader->input);
+    if (header->count || reader->selection.header == PLA_HEADER_NO || !line.size)
         return;
-    pla_names_parse(header, (struct pla_span){line, strcspn(line, "\n")},
-                    reader->dialect.syntax.separator);
-    bool is_named = false;
-    for (size_t f = 0; f < encoding->count && header->count == reader->columns.count; f++)
-        is_named |=
-            pla_same_name(pla_span_of(encoding->fields[f].name), pla_span_of(*header->items));
-    if (!is_named)
+    line.size = strcspn(line.bytes, "\n");
+    if (pla_begins(line, "# ") || pla_begins(line, "% "))
+        pla_names_parse(header, line, separator);
+    /* The first training file has no names to go by, and among blanks any remark might fit. */
+    bool is_header = !encoding->count && separator != PLA_BLANKS;
+    for (size_t k = 0; k < header->count; k++)
+        is_header &= pla_has_letter(pla_span_of(header->items[k]));
+    for (size_t f = 0; f < encoding->count && header->count; f++)
+        is_header |= is_like_name(encoding->fields[f].name, *header->items);
+    if (!is_header || header->count != reader->columns.count)
         pla_names_free(header);
 }
 
@@ -81,7 +91,7 @@ void pla_place_fields(struct pla_encoding *encoding, struct pla_reader *reader)
 {
     struct pla_columns *const columns = &reader->columns;
     const struct pla_names *const header = &reader->dialect.header;
-    look_for_header(encoding, reader);
+    pla_look_for_header(encoding, reader);
     const bool by_name = encoding->names.count && header->count;
     if (reader->schema.sparse)
         PLA_DIE_HERE(reader, "sparse rows are numbers already; give them straight to plaaug");

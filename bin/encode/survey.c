@@ -89,8 +89,10 @@ static void begin(struct pla_reader *reader)
 {
     if (reader->dialect.unlabelled)
         PLA_DIE_HERE(reader, "these rows have no labels, so they cannot be training rows");
-    if (!survey.tallies && !reader->schema.sparse)
+    if (!survey.tallies && !reader->schema.sparse) {
+        pla_look_for_header(survey.encoding, reader);
         add_fields(reader);
+    }
     pla_place_fields(survey.encoding, reader);
     if (reader->columns.label == PLA_NONE)
         PLA_DIE_HERE(reader, "these rows lack the label that those of the first file have");
