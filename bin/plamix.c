@@ -1,5 +1,4 @@
 /* plamix: write the mean of some models. */
-#include "messages.h"
 #include "model.h"
 #include "options.h"
 
@@ -29,13 +28,8 @@ int main(int argc, char **argv)
 {
     static struct pla_models models = {.self_stating = true, .consume = add_model};
     const struct pla_operands files = pla_parse_options(&tool, argc, argv);
-    for (size_t i = 0; i < PLA_MAX(files.count, 1); i++) {
-        const bool last_wins = models.schema.last_wins;
+    for (size_t i = 0; i < PLA_MAX(files.count, 1); i++)
         pla_read_models(&models, files.count ? files.items[i] : "-");
-        if (i && models.schema.last_wins != last_wins)
-            pla_die("%s: this model's rule for a score of 0 differs from the first model's in %s",
-                    PLA_SHOW_STRING(files.items[i]), PLA_SHOW_STRING(models.first_file));
-    }
     for (size_t j = 0; j < models.schema.width; j++) {
         const struct pla_weight_column column = pla_weights_in(&sum, j);
         for (size_t k = 0; k < column.size; k++)

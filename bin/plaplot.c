@@ -85,15 +85,13 @@ static size_t read_models(struct pla_models *models)
 {
     pla_read_models(models, model_paths.items[model_paths.count - 1]);
     const size_t count = models->count;
-    const bool last_wins = models->schema.last_wins;
-    models->self_stating = true;
+    models->self_stating = models->are_only_drawn = true;
     for (size_t k = 0; k + 1 < model_paths.count; k++) {
         pla_read_models(models, model_paths.items[k]);
         if (models->count != count + k + 1)
             pla_die("%s: the file holds several models, which only that of the last -w may",
                     PLA_SHOW_STRING(model_paths.items[k]));
     }
-    models->schema.last_wins = last_wins;
     return count;
 }
 

@@ -10,13 +10,14 @@ struct pla_step {
     uint64_t epoch, row;
 };
 
-/* Any number of models with one schema. Start from all zeros, then set any of the first three. */
+/* Any number of models with one schema. Start from all zeros, then set any of the first four. */
 struct pla_models {
-    bool scaling;      /* the file must be a scaling, and otherwise must not */
-    bool self_stating; /* only in a trace does a model take the comments of the one before */
+    bool scaling;        /* expect a scaling: a line of centres and a line of scales */
+    bool self_stating;   /* only in a trace does a model take the comments of the one before */
+    bool are_only_drawn; /* the models to come predict nothing, so their rule for 0 may differ */
     void (*consume)(const struct pla_models *models); /* instead of keeping each */
 
-    struct pla_schema schema; /* the rule for a score of 0 is that of the latest file */
+    struct pla_schema schema;
     bool labels_stated, traced;
     size_t count, vectors;     /* of models, and of weight vectors in each */
     struct pla_matrix weights; /* a row for each vector, always stored as sparse */

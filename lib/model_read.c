@@ -20,7 +20,6 @@ struct parser {
     struct pla_block block;   /* holds one line's cells */
     struct pla_schema stated; /* by the comments since the last model */
     bool has_comments, is_scaling;
-    size_t earlier;      /* models from other files */
     size_t vectors_read; /* of the current model */
 };
 
@@ -31,7 +30,7 @@ static void forget_comments(struct parser *parser)
     pla_names_free(&parser->stated.labels);
     pla_names_free(&parser->stated.names);
     free(parser->stated.history);
-    parser->stated = (struct pla_schema){.biased = true, .bias = 1};
+    parser->stated = (struct pla_schema){.biased = !parser->models->scaling, .bias = 1};
     parser->has_comments = parser->is_scaling = false;
 }
 
@@ -70,7 +69,6 @@ static void read_comment(struct parser *parser, struct pla_span line)
         stated->log_odds = true;
     } else if (pla_comment_value(line, "scaling", &value)) {
         parser->is_scaling = true;
-        stated->biased = false;
     } else {
         return;
     }
@@ -92,8 +90,9 @@ static void check_same_schema(const struct parser *parser)
                "this model's bias differs from the first model's in %s; their rows went through "
                "plaaug differently",
                file);
-    if (first->last_wins != now->last_wins)
-        REFUSE(parser, "this model's rule for a score of 0 differs from that of the one before");
+    if (first->last_wins != now->last_wins && !parser->models->are_only_drawn)
+        REFUSE(parser, "this model's rule for a score of 0 differs from the first model's in %s",
+               file);
     const size_t k = pla_names_differ(&first->names, &now->names);
     if (k != PLA_NONE)
         REFUSE(parser, "this model has the column \"%s\" where the first model has \"%s\" in %s",
@@ -125,8 +124,6 @@ static void begin_model(struct parser *parser, const char *comment)
     const bool labels_stated = parser->stated.labels.count > 0;
     if (!labels_stated)
         pla_names_parse(&parser->stated.labels, pla_span_of("-1 1"), PLA_BLANKS);
-    if (models->count == parser->earlier)
-        models->schema.last_wins = parser->stated.last_wins;
     if (models->count) {
         check_same_schema(parser);
         models->schema.log_odds &= parser->stated.log_odds;
@@ -136,7 +133,7 @@ static void begin_model(struct parser *parser, const char *comment)
         models->first_file = parser->input.name;
         models->labels_stated = labels_stated;
         models->traced = traced;
-        models->vectors = pla_vectors_for(models->schema.labels.count);
+        models->vectors = models->scaling ? 2 : pla_vectors_for(models->schema.labels.count);
     }
     forget_comments(parser);
 }
@@ -241,7 +238,8 @@ static void read_lines(struct parser *parser)
 
 void pla_read_models(struct pla_models *models, const char *path)
 {
-    struct parser parser = {.models = models, .earlier = models->count};
+    struct parser parser = {.models = models};
+    const size_t before = models->count;
     forget_comments(&parser);
     pla_declare_input(path);
     pla_input_open(&parser.input, path);
@@ -249,9 +247,9 @@ void pla_read_models(struct pla_models *models, const char *path)
     pla_input_close(&parser.input, parser.input.line);
     if (parser.vectors_read || parser.has_comments)
         REFUSE(&parser, "the file ends before its last line of weights; it was cut short");
-    if (models->count == parser.earlier)
-        pla_die("%s: the file is empty: there are no numbers in it",
-                PLA_SHOW_STRING(parser.input.name));
+    if (models->count == before)
+        pla_die("%s: the file is empty: there is no %s in it", PLA_SHOW_STRING(parser.input.name),
+                models->scaling ? "scaling" : "model");
     pla_block_free(&parser.block);
 }
 
@@ -259,8 +257,9 @@ void pla_read_model(struct pla_models *models, const char *path)
 {
     pla_read_models(models, path);
     if (models->count > 1)
-        pla_die("%s: the file holds %zu models where one is needed; plamix gives their mean",
-                PLA_SHOW_STRING(path), models->count);
+        pla_die("%s: the file holds %zu %s", PLA_SHOW_STRING(path), models->count,
+                models->scaling ? "scalings"
+                                : "models where one is needed; plamix gives their mean");
 }
 
 struct pla_weights pla_models_weights(const struct pla_models *models, const uint32_t *list,

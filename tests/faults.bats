@@ -143,8 +143,8 @@ CASES
     (platrain --zero positive rows && echo -3 2 1) | exits 1 'rule for a score of 0' plaerr - rows
     platrain --zero positive rows >positive
     echo -3 2 1 >negative
-    refuses 'negative: .*rule for a score of 0' plamix positive negative
-    refuses 'positive: .*rule for a score of 0' plamix negative positive
+    refuses 'negative:1: .*rule for a score of 0' plamix positive negative
+    refuses 'positive:3: .*rule for a score of 0' plamix negative positive
     plamix positive positive | cmp - positive
     plaplot -w positive -w negative rows | grep -q '</svg>'
 }

@@ -85,7 +85,8 @@ load common
     refuses '"b" stands where the scaling has "a"' plascale --restore s < <(table 'b,a,y / 1,2,no')
     refuses 'not a scaling' plascale --restore <(echo 1 2) scaled
     refuses 'cut short' plascale --restore <(sed '$d' s) scaled
-    refuses 'too many' plascale --restore <(cat s s) scaled
+    refuses '2 scalings' plascale --restore <(cat s s) scaled
+    refuses 'cut short' plascale --restore <(sed '$d' s && sed '$d' s) scaled
     refuses 'a scaling, not a model' plaweights s
 }
 

@@ -60,16 +60,11 @@ uint32_t pla_scaling_digest(const struct pla_scaling *scaling)
     return digest;
 }
 
-/* Its two lines are read as two models would be. */
 void pla_restore_scaling(struct pla_scaling *scaling, const char *path)
 {
     static struct pla_models stored = {.scaling = true};
-    pla_read_models(&stored, path);
-    if (stored.weights.count != 2)
-        pla_die("%s: a scaling has two lines of numbers, so this one %s", PLA_SHOW_STRING(path),
-                stored.weights.count < 2 ? "was cut short" : "has too many");
-    const struct pla_weights lines =
-        pla_models_weights(&stored, nullptr, stored.count, &stored.schema);
+    pla_read_model(&stored, path);
+    const struct pla_weights lines = pla_models_weights(&stored, nullptr, 1, &stored.schema);
     take_schema(scaling, &stored.schema);
     for (size_t j = 0; j < stored.schema.width; j++) {
         scaling->scales[j] =
