@@ -91,10 +91,10 @@ static void check_gram_matrix(const struct pla_dataset *data)
 /* True for one plain run of several epochs in file order, where only the search reads the rows. */
 static bool can_pack(const struct pla_learner *learner)
 {
-    return pla_are_plain(&parameters) && parameters.epochs > 3 && parameters.order == PLA_CYCLIC &&
-           learner->trials == 1 && !learner->folds && !learner->balance &&
-           !learner->class_weight_list && !learner->trace.name && !visits_file.name &&
-           learner->start != PLA_FROM_LEAST_SQUARES;
+    return pla_are_parameters_plain(&parameters) && parameters.epochs > 3 &&
+           parameters.order == PLA_CYCLIC && learner->trials == 1 && !learner->folds &&
+           !learner->balance && !learner->class_weight_list && !learner->trace.name &&
+           !visits_file.name && learner->start != PLA_FROM_LEAST_SQUARES;
 }
 
 int main(int argc, char **argv)

@@ -134,6 +134,7 @@ INLINE words round_long(words digits, words places, words *unsure)
 {
     const doubles nearest = ((doubles)(digits >> 32 | TWO_TO_THE_84) - (0x1p84 + 0x1p52)) +
                             (doubles)((digits & UINT32_MAX) | TWO_TO_THE_52);
+    /* The bits of `places` that are worth 16 and 8 pick a second factor. */
     const doubles one = (doubles){} + 1;
     const words rest = choose(is_negative(places << 59), (words)(one * 1e16),
                               choose(is_negative(places << 60), (words)(one * 1e8), (words)one));

@@ -96,7 +96,7 @@ static void hold_rows(struct pla_dataset *data, const struct pla_matrix *rows)
     }
 }
 
-void pla_unpack_rows(struct pla_dataset *data)
+void pla_unpack_dataset(struct pla_dataset *data)
 {
     if (data->store.packing.floats) {
         pla_unpack_store(&data->store);

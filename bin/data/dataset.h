@@ -17,7 +17,7 @@ struct pla_dataset {
     const struct pla_schema *model; /* that the rows must fit, or null */
     bool is_stream;                 /* keep only the latest block */
     bool may_drop_zeros; /* a large dense table that is mostly zeros is then held as sparse rows */
-    bool may_pack;       /* any other is then packed, if it can be, until pla_unpack_rows */
+    bool may_pack;       /* any other is then packed, if it can be, until pla_unpack_dataset */
     struct pla_names *ids; /* if not null, gets each row's id and a tab; it may end early */
     void (*each_block)(struct pla_dataset *data, struct pla_block *block); /* may be null */
 
@@ -34,7 +34,7 @@ void pla_watch_bias(struct pla_schema *schema, const struct pla_matrix *rows, ui
 /* Reads the rows. Unless they are a stream, it then puts their labels in order. */
 void pla_load(struct pla_dataset *data);
 /* Gives the rows their values, if they were packed. */
-void pla_unpack_rows(struct pla_dataset *data);
+void pla_unpack_dataset(struct pla_dataset *data);
 [[noreturn]] void pla_die_of_no_rows(const struct pla_reader *reader);
 
 #endif

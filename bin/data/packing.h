@@ -1,7 +1,7 @@
 /*
  * Numbers of up to seven digits can be held as floats, which halves the memory that training reads.
  * No digit is lost, since rounding a float to the table's decimal places gives the double back.
- * Each value is checked for that as it is packed.
+ * Each value is checked for that as it is packed. A -0 may become 0, which changes no score.
  */
 #ifndef PLA_PACKING_H
 #define PLA_PACKING_H
@@ -9,9 +9,9 @@
 #include "matrix.h"
 
 struct pla_packing {
-    float *floats;  /* null unless the values are packed */
-    double scale;   /* 10 to the decimal places; with 1 the floats are the values themselves */
-    double longest; /* the greatest squared length of a row */
+    float *floats; /* null unless the values are packed */
+    double scale;  /* 10 to the decimal places; with 1 the floats are the values themselves */
+    double greatest_square; /* of a row's length */
 };
 
 enum { PLA_SPARE_FLOATS = 16 }; /* zeros after the last value, which kernels may read */

@@ -14,7 +14,7 @@ bool NAMED(pla_pack)(struct pla_packing *packing, size_t from, const struct pla_
     const size_t width = rows->width, whole = width / LANES * LANES;
     const double scale = packing->scale, *x = rows->values;
     float *out = packing->floats + from;
-    double longest = packing->longest;
+    double greatest = packing->greatest_square;
     for (size_t i = 0; i < rows->count; i++, x += width, out += width) {
         doubles squares = {};
         for (size_t j = 0; j < whole; j += LANES)
@@ -22,10 +22,10 @@ bool NAMED(pla_pack)(struct pla_packing *packing, size_t from, const struct pla_
                 return false;
         if (!pack(load_first(x + whole, width - whole), out + whole, scale, &squares))
             return false;
-        longest = PLA_MAX(longest, sum_all(squares)[0]);
+        greatest = PLA_MAX(greatest, sum_all(squares)[0]);
     }
     memset(out, 0, PLA_SPARE_FLOATS * sizeof *out);
-    packing->longest = longest;
+    packing->greatest_square = greatest;
     return true;
 }
 

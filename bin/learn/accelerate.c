@@ -17,7 +17,7 @@ enum pla_finding pla_judge_scores(struct pla_trainer *trainer, size_t i, double 
     return clear ? PLA_WRONG : PLA_TOO_CLOSE;
 }
 
-bool pla_are_plain(const struct pla_parameters *p)
+bool pla_are_parameters_plain(const struct pla_parameters *p)
 {
     return p->aggressive == 0 && !p->repeat && !p->dual && p->order != PLA_RESTART &&
            p->updates == PLA_UNLIMITED && p->streak == PLA_UNLIMITED;
@@ -25,24 +25,25 @@ bool pla_are_plain(const struct pla_parameters *p)
 
 bool pla_are_updates_plain(const struct pla_trainer *trainer)
 {
-    return !trainer->on_update && !trainer->examples.weights && pla_are_plain(&trainer->parameters);
+    return !trainer->on_update && !trainer->examples.weights &&
+           pla_are_parameters_plain(&trainer->parameters);
 }
 
-struct pla_row pla_unpacked_row(const struct pla_trainer *trainer, size_t i)
+struct pla_row pla_copy_packed_row(const struct pla_trainer *trainer, size_t i)
 {
     const struct pla_accelerator *const accelerator = trainer->accelerator;
     const size_t width = trainer->width;
-    PLA_KERNEL(pla_unpack)(&accelerator->packed->store.packing, i * width, accelerator->unpacked,
-                           width);
+    PLA_KERNEL(pla_unpack)(&accelerator->packed_data->store.packing, i * width,
+                           accelerator->unpacked, width);
     return (struct pla_row){accelerator->unpacked, nullptr, width};
 }
 
 /*
- * On some tables floats leave too many close calls. A long run on two classes does better by the
- * Gram matrix if rows are few, by screening if mistakes are rare, and by smaller batches if they
- * are very common.
+ * The packed scan makes only plain updates, in file order. On some tables floats leave too many
+ * close calls. A long run on two classes does better by the Gram matrix if rows are few, by
+ * screening if mistakes are rare, and by smaller batches if they are very common.
  */
-bool pla_stays_packed(struct pla_trainer *trainer)
+void pla_review_packing(struct pla_trainer *trainer)
 {
     enum { FEW_EPOCHS = 16, ROWS_PER_CLOSE_CALL = 128 };
     const struct pla_accelerator *const accelerator = trainer->accelerator;
@@ -53,16 +54,15 @@ bool pla_stays_packed(struct pla_trainer *trainer)
     if (accelerator->exact > (visits + count) / ROWS_PER_CLOSE_CALL ||
         (trainer->classes == 2 && (has_better_search || !pla_are_updates_plain(trainer))))
         pla_stop_packing(trainer);
-    return accelerator->packed;
 }
 
 void pla_stop_packing(struct pla_trainer *trainer)
 {
     struct pla_accelerator *const accelerator = trainer->accelerator;
-    if (!accelerator->packed)
+    if (!accelerator->packed_data)
         return;
-    pla_unpack_rows(accelerator->packed);
-    accelerator->packed = nullptr;
+    pla_unpack_dataset(accelerator->packed_data);
+    accelerator->packed_data = nullptr;
     pla_measure_rows(accelerator, trainer);
 }
 
@@ -74,7 +74,7 @@ void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *tra
     const bool is_packed = data && data->store.packing.floats;
     /* The weights count as changed, so that any copy of them is made. */
     *accelerator = (struct pla_accelerator){.updates = trainer->updates - 2,
-                                            .packed = is_packed ? data : nullptr};
+                                            .packed_data = is_packed ? data : nullptr};
     trainer->accelerator = accelerator;
     if (trainer->examples.rows->sparse)
         trainer->find_mistake = pla_find_among_sparse;
@@ -84,12 +84,13 @@ void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *tra
         trainer->find_mistake = pla_find_in_float32;
     if (is_packed || trainer->find_mistake == pla_find_in_float32) {
         accelerator->floats = pla_allocate_aligned((classes + 1) * stride, sizeof(float));
+        accelerator->steps = pla_allocate_aligned(2 * stride, sizeof(float));
         accelerator->squares = pla_allocate(classes, sizeof(double));
         accelerator->unpacked = pla_allocate(width, sizeof(double));
     }
     for (size_t j = 0; is_packed && classes == 2 && j < width; j++) {
-        accelerator->floats[stride + j] = (float)-trainer->parameters.rate;
-        accelerator->floats[2 * stride + j] = (float)trainer->parameters.rate;
+        accelerator->steps[j] = (float)-trainer->parameters.rate;
+        accelerator->steps[stride + j] = (float)trainer->parameters.rate;
     }
     pla_measure_rows(accelerator, trainer);
 }
@@ -101,6 +102,7 @@ void pla_accelerator_close(struct pla_accelerator *accelerator)
     free(accelerator->screening.places);
     free(accelerator->gram.margins);
     free(accelerator->floats);
+    free(accelerator->steps);
     free(accelerator->squares);
     free(accelerator->unpacked);
 }

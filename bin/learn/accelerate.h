@@ -104,13 +104,14 @@ struct pla_accelerator {
     double error_per_length;
     size_t ahead;        /* how many places ahead to fetch rows; 0 if they stay in the cache */
     size_t updates_left; /* that the scan may make itself, on rows that it proves wrong */
-    struct pla_dataset *packed; /* that holds the rows, while they are packed */
-    double *unpacked;           /* one of them */
+    struct pla_dataset *packed_data; /* null unless the rows are packed */
+    double *unpacked;                /* room for one such row */
+    float *steps; /* for the packed scan: each class's step, padded as the weights are */
     struct pla_screening screening;
     struct pla_gram gram;
     size_t place, truth; /* of the latest mistake; or where a scan that updates began */
-    float *floats;   /* the weights, and then a row; or for the packed scan, each class's step */
-    double *squares; /* the squared length of each weight vector */
+    float *floats;       /* the weights, and then a row */
+    double *squares;     /* the squared length of each weight vector */
 };
 
 /*
@@ -122,7 +123,7 @@ void pla_accelerate(struct pla_accelerator *accelerator, struct pla_trainer *tra
 /* Unpacks the rows, if they are packed, for code that reads them. Training can go on. */
 void pla_stop_packing(struct pla_trainer *trainer);
 /* True if these parameters neither vary the single updates, nor can end the epoch at one. */
-bool pla_are_plain(const struct pla_parameters *parameters);
+bool pla_are_parameters_plain(const struct pla_parameters *parameters);
 /* Call when a stream gives the trainer other rows. */
 void pla_measure_rows(struct pla_accelerator *accelerator, const struct pla_trainer *trainer);
 void pla_accelerator_close(struct pla_accelerator *accelerator);

@@ -43,7 +43,7 @@ size_t NAMED(pla_scan_packed)(struct pla_trainer *trainer, const uint32_t *, siz
                               bool *below)
 {
     struct pla_accelerator *const accelerator = trainer->accelerator;
-    const struct pla_packing packing = accelerator->packed->store.packing;
+    const struct pla_packing packing = accelerator->packed_data->store.packing;
     const uint16_t *const classes = trainer->examples.rows->classes;
     const size_t width = trainer->width, stride = pla_float_stride(width);
     const double margin = trainer->parameters.margin, rate = trainer->parameters.rate;
@@ -71,7 +71,7 @@ size_t NAMED(pla_scan_packed)(struct pla_trainer *trainer, const uint32_t *, siz
             return from;
         }
         /* The floats get the update too, so that the next batch need not wait for the exact one. */
-        const float *const steps = weights + (1 + classes[from]) * stride;
+        const float *const steps = accelerator->steps + classes[from] * stride;
         for (size_t j = 0; j < width; j += FLOATS) {
             const floats sum =
                 load_floats(weights + j) + load_floats(steps + j) * load_floats(x + j);

@@ -14,9 +14,9 @@ enum pla_finding { PLA_RIGHT, PLA_WRONG, PLA_TOO_CLOSE };
 enum pla_finding pla_judge_scores(struct pla_trainer *trainer, size_t i, double error);
 /* True if nothing watches or varies the single updates, or can end the epoch at one. */
 bool pla_are_updates_plain(const struct pla_trainer *trainer);
-/* Returns true if the rows are packed. It first unpacks them if packing no longer pays. */
-bool pla_stays_packed(struct pla_trainer *trainer);
-struct pla_row pla_unpacked_row(const struct pla_trainer *trainer, size_t i);
+/* Stops packing if that no longer pays. */
+void pla_review_packing(struct pla_trainer *trainer);
+struct pla_row pla_copy_packed_row(const struct pla_trainer *trainer, size_t i);
 
 /* Passive-aggressive steps and repeats use the size of the margin, which only the reference has. */
 static inline bool pla_confirm_mistake(struct pla_trainer *trainer, size_t i,
@@ -26,8 +26,8 @@ static inline bool pla_confirm_mistake(struct pla_trainer *trainer, size_t i,
     if (finding == PLA_RIGHT)
         return false;
     trainer->mistake.row = i;
-    trainer->mistake.x =
-        accelerator->packed ? pla_unpacked_row(trainer, i) : pla_row_at(trainer->examples.rows, i);
+    trainer->mistake.x = accelerator->packed_data ? pla_copy_packed_row(trainer, i)
+                                                  : pla_row_at(trainer->examples.rows, i);
     if (finding == PLA_WRONG && trainer->parameters.aggressive == 0 && !trainer->parameters.repeat)
         return true;
     accelerator->exact++;

@@ -10,7 +10,7 @@ static size_t scan(struct pla_trainer *trainer, const uint32_t *list, size_t fro
 {
     const struct pla_accelerator *const accelerator = trainer->accelerator;
     pla_scan_kernel *const kernel =
-        accelerator->packed ? PLA_KERNEL(pla_scan_packed) : PLA_KERNEL(pla_scan);
+        accelerator->packed_data ? PLA_KERNEL(pla_scan_packed) : PLA_KERNEL(pla_scan);
     for (bool below; (from = kernel(trainer, list, from, to, &below)) < to; from++) {
         if (pla_confirm_mistake(trainer, pla_listed(list, from), below ? PLA_WRONG : PLA_TOO_CLOSE))
             return from;
@@ -21,9 +21,9 @@ static size_t scan(struct pla_trainer *trainer, const uint32_t *list, size_t fro
 }
 
 /* Sizes are kept between this and its inverse, far from overflow and underflow. */
-static double least_size(const struct pla_accelerator *accelerator)
+static double most_size(const struct pla_accelerator *accelerator)
 {
-    return accelerator->packed ? 1e-15 : 1e-30;
+    return accelerator->packed_data ? 1e15 : 1e30;
 }
 
 /*
@@ -34,16 +34,16 @@ static void set_length(struct pla_accelerator *accelerator, double length)
 {
     accelerator->length = length;
     accelerator->error =
-        length * least_size(accelerator) < 1 ? accelerator->error_per_length * length : NAN;
+        length < most_size(accelerator) ? accelerator->error_per_length * length : NAN;
 }
 
 static void measure_weights(struct pla_accelerator *accelerator, const struct pla_trainer *trainer)
 {
     set_length(accelerator,
-               pla_length(trainer->weights.values, trainer->width) + least_size(accelerator));
+               pla_length(trainer->weights.values, trainer->width) + 1 / most_size(accelerator));
     accelerator->age = 0;
     accelerator->updates = trainer->updates;
-    if (accelerator->packed)
+    if (accelerator->packed_data)
         PLA_KERNEL(pla_narrow)(trainer->weights.values, trainer->width, accelerator->floats);
     if (accelerator->gram.margins)
         pla_gram_refresh(&accelerator->gram, trainer);
@@ -72,7 +72,7 @@ static inline void follow_update(struct pla_accelerator *accelerator,
 static size_t scan_and_update(struct pla_trainer *trainer, size_t from, size_t to)
 {
     struct pla_accelerator *const accelerator = trainer->accelerator;
-    const size_t most = accelerator->packed ? MOST_PACKED_AGE : PLA_MIN(to - from, MOST_AGE);
+    const size_t most = accelerator->packed_data ? MOST_PACKED_AGE : PLA_MIN(to - from, MOST_AGE);
     accelerator->place = from;
     accelerator->updates_left = most;
     measure_weights(accelerator, trainer);
@@ -80,7 +80,7 @@ static size_t scan_and_update(struct pla_trainer *trainer, size_t from, size_t t
                accelerator->length + (double)most * trainer->parameters.rate * accelerator->radius);
     from = scan(trainer, trainer->order, from, to);
     accelerator->updates_left = 0;
-    if (!accelerator->packed)
+    if (!accelerator->packed_data)
         measure_weights(accelerator, trainer);
     return from;
 }
@@ -107,7 +107,9 @@ size_t pla_find_among_two_classes(struct pla_trainer *trainer, size_t from, size
 {
     struct pla_accelerator *const accelerator = trainer->accelerator;
     struct pla_screening *const screening = &accelerator->screening;
-    if (accelerator->packed && pla_stays_packed(trainer))
+    if (accelerator->packed_data)
+        pla_review_packing(trainer);
+    if (accelerator->packed_data)
         return scan_and_update(trainer, from, to);
     if (accelerator->updates != trainer->updates) {
         follow_update(accelerator, trainer);
@@ -140,15 +142,15 @@ size_t pla_find_among_two_classes(struct pla_trainer *trainer, size_t from, size
 void pla_measure_rows(struct pla_accelerator *accelerator, const struct pla_trainer *trainer)
 {
     const struct pla_matrix *const rows = trainer->examples.rows;
-    const struct pla_dataset *const packed = accelerator->packed;
+    const struct pla_dataset *const packed = accelerator->packed_data;
     if (trainer->find_mistake != pla_find_among_two_classes)
         return;
     const size_t size = pla_matrix_size(rows);
-    const double longest = packed ? sqrt(packed->store.packing.longest)
+    const double longest = packed ? sqrt(packed->store.packing.greatest_square)
                                   : pla_greatest(rows->values, size) * sqrt((double)rows->width);
     /* An update in the dual form adds a 1, which may be more than any value. */
     const double radius = accelerator->radius =
-        longest + (trainer->parameters.dual ? 1 : least_size(accelerator));
+        longest + (trainer->parameters.dual ? 1 : 1 / most_size(accelerator));
     /*
      * Each update rounds the weights, and their copy as floats or a margin from the Gram matrix.
      * Floats are summed in at least four lanes, which are then added up.
@@ -156,7 +158,7 @@ void pla_measure_rows(struct pla_accelerator *accelerator, const struct pla_trai
     const double share = packed
                              ? pla_rounding(rows->width / 4 + MOST_PACKED_AGE + 8, PLA_FLOAT_UNIT)
                              : pla_rounding(rows->width + 2 * (size_t)MOST_AGE, PLA_DOUBLE_UNIT);
-    accelerator->error_per_length = radius * least_size(accelerator) < 1 ? share * radius : NAN;
+    accelerator->error_per_length = radius < most_size(accelerator) ? share * radius : NAN;
     accelerator->ahead = size > CACHED_DOUBLES
                              ? PLA_DOUBLES_AHEAD / (rows->width + 2 * (size_t)PLA_LANES) + PLA_LANES
                              : 0;

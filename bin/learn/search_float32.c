@@ -35,11 +35,11 @@ static enum pla_finding judge_row(struct pla_trainer *trainer, size_t i, size_t 
     const struct pla_matrix *const rows = trainer->examples.rows;
     const size_t classes = trainer->classes, width = trainer->width;
     const struct pla_packing *const packing =
-        accelerator->packed ? &accelerator->packed->store.packing : nullptr;
+        accelerator->packed_data ? &accelerator->packed_data->store.packing : nullptr;
     float *const x = packing ? packing->floats + i * width
                              : accelerator->floats + classes * pla_float_stride(width);
-    const double square =
-        packing ? packing->longest : PLA_KERNEL(pla_narrow)(pla_row_at(rows, i).values, width, x);
+    const double square = packing ? packing->greatest_square
+                                  : PLA_KERNEL(pla_narrow)(pla_row_at(rows, i).values, width, x);
     if (!suits_floats(square) || isnan(longest))
         return PLA_TOO_CLOSE;
     const struct pla_span fetched =
@@ -57,7 +57,8 @@ size_t pla_find_in_float32(struct pla_trainer *trainer, size_t from, size_t to)
 {
     struct pla_accelerator *const accelerator = trainer->accelerator;
     const double longest = copy_weights(accelerator, trainer);
-    (void)pla_stays_packed(trainer);
+    if (accelerator->packed_data)
+        pla_review_packing(trainer);
     for (; from < to && !pla_has_failed(trainer); from++) {
         const size_t i = pla_listed(trainer->order, from),
                      later = pla_listed(trainer->order, PLA_MIN(from + 2, to - 1));
