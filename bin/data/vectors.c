@@ -23,14 +23,10 @@ double pla_factor_for(double size)
 
 double pla_greatest(const double *values, size_t size)
 {
-    double greatest[4] = {};
-    size_t j = 0;
-    for (; j + 4 <= size; j += 4)
-        for (size_t lane = 0; lane < 4; lane++)
-            greatest[lane] = PLA_MAX(fabs(values[j + lane]), greatest[lane]);
-    for (; j < size; j++)
-        greatest[0] = PLA_MAX(greatest[0], fabs(values[j]));
-    return fmax(fmax(greatest[0], greatest[1]), fmax(greatest[2], greatest[3]));
+    double greatest = 0;
+    for (size_t k = 0; k < size; k++)
+        greatest = PLA_MAX(greatest, fabs(values[k]));
+    return greatest;
 }
 
 double pla_length(const double *values, size_t size)

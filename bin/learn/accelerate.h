@@ -24,6 +24,10 @@ PLA_DECLARE_KERNEL(pla_scan_kernel, pla_scan);
 /* scan_packed_simd.c: the same for packed rows, which must be in file order. */
 PLA_DECLARE_KERNEL(pla_scan_kernel, pla_scan_packed);
 
+/* As pla_greatest, but quicker on long arrays. */
+typedef double pla_greatest_kernel(const double *values, size_t size);
+PLA_DECLARE_KERNEL(pla_greatest_kernel, pla_greatest_of);
+
 /* The squared distance between padded vectors, summed in any order. */
 typedef double pla_distance_kernel(const double *a, const double *b, size_t size);
 PLA_DECLARE_KERNEL(pla_distance_kernel, pla_distance);

@@ -1,4 +1,5 @@
 /* The search for mistakes among dense rows of two classes. */
+#include "data/vectors.h"
 #include "learn/accelerate.h"
 #include "vector.h"
 
@@ -108,4 +109,22 @@ size_t NAMED(pla_first_at_most)(const double *values, size_t from, size_t to, do
             return PLA_MIN(at + (size_t)__builtin_ctzll(~passed), to);
     }
     return to;
+}
+
+double NAMED(pla_greatest_of)(const double *values, size_t size)
+{
+    enum { CHAINS = 4 };
+    doubles greatest[CHAINS] = {};
+    size_t k = 0;
+    for (; k + CHAINS * (size_t)LANES <= size; k += CHAINS * (size_t)LANES) {
+        UNROLLED
+        for (size_t c = 0; c < CHAINS; c++) {
+            const doubles some = magnitude(load(values + k + c * LANES));
+            greatest[c] =
+                (doubles)choose((words)(some > greatest[c]), (words)some, (words)greatest[c]);
+        }
+    }
+    double lanes[CHAINS * LANES];
+    memcpy(lanes, greatest, sizeof lanes);
+    return fmax(pla_greatest(lanes, PLA_COUNT(lanes)), pla_greatest(values + k, size - k));
 }

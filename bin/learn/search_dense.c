@@ -146,8 +146,10 @@ void pla_measure_rows(struct pla_accelerator *accelerator, const struct pla_trai
     if (trainer->find_mistake != pla_find_among_two_classes)
         return;
     const size_t size = pla_matrix_size(rows);
-    const double longest = packed ? sqrt(packed->store.packing.greatest_square)
-                                  : pla_greatest(rows->values, size) * sqrt((double)rows->width);
+    const double longest =
+        packed ? sqrt(packed->store.packing.greatest_square)
+        : size ? PLA_KERNEL(pla_greatest_of)(rows->values, size) * sqrt((double)rows->width)
+               : 0;
     /* An update in the dual form adds a 1, which may be more than any value. */
     const double radius = accelerator->radius =
         longest + (trainer->parameters.dual ? 1 : 1 / most_size(accelerator));
