@@ -51,9 +51,9 @@ static void print_waiting(struct line *line, bool sparse)
 {
     char *const out =
         pla_text_room(&line->text, line->waiting * (PLA_PAIR_LONGEST + 1) + PLA_NUMBER_ROOM);
-    line->text.size += (size_t)(pla_print_numbers(out, line->weights,
-                                                  sparse ? line->indexes : nullptr, line->waiting) -
-                                out);
+    const char *const end =
+        pla_print_numbers(out, line->weights, sparse ? line->indexes : nullptr, line->waiting);
+    line->text.size += (size_t)(end - out);
     line->waiting = 0;
 }
 

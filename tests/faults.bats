@@ -141,12 +141,12 @@ CASES
 @test "a model does not take the rule for a zero score from the one before it" {
     and_rows | plaaug >rows
     (platrain --zero positive rows && echo -3 2 1) | exits 1 'rule for a score of 0' plaerr - rows
-    platrain --zero positive rows >positive
-    echo -3 2 1 >negative
-    refuses 'negative:1: .*rule for a score of 0' plamix positive negative
-    refuses 'positive:3: .*rule for a score of 0' plamix negative positive
-    plamix positive positive | cmp - positive
-    plaplot -w positive -w negative rows | grep -q '</svg>'
+    platrain --zero positive rows >new
+    echo -3 2 1 >old
+    refuses 'old:1: .*rule for a score of 0' plamix new old
+    refuses 'new:3: .*rule for a score of 0' plamix old new
+    plamix new new | cmp - new
+    plaplot -w new -w old rows | tail -n 1 | is '</svg>'
 }
 
 @test "-l names the label of a kernel's basis where the rows have none" {

@@ -368,10 +368,12 @@ column() {
         table "$first,age / 90,20" | plaencode --restore e | weights | is '90 20'
         table '90,20' | plaencode --restore e | weights | is '90 20'
     done
+    table '% share,x,y / low,1,a / high,2,b' | plaencode --save e | weights | is '0 1 1 a / 1 0 2 b'
+    table '# 1 fan,a / my fan,b / you there,a / no fan,b' | plaencode --save e --text 1 | weights | wc -l | holds '$1 == 4'
     table '# p,q,y / 1,2,a / 3,4,b' | plaencode --save e >rows
     table 'q,p / 2,1' | plaencode --restore e | weights | is '1 2'
     for remark in '# 5,6,a / 1,2,a / 3,4,b' '# by hand / 1 2 a / 3 4 b' '# by,hand / 1,2,a / 3,4,b'; do
-        table "$remark" | plaencode --save e | sed -n 1p | grep -q '^# columns: c1 c2 '
+        table "$remark" | plaencode --save e | sed -n 1p | cut -d ' ' -f 3,4 | is 'c1 c2'
     done
 }
 

@@ -170,7 +170,7 @@ named_rows() {
 }
 
 @test "a label that ends in a separator is read back as it was written" {
-    for mark in , ';' '|'; do
+    for mark in ',' ';' '|'; do
         table "1 \"a$mark\" / 2 \"b 1$mark 2\" / 3 \"b 1$mark 2\" / 4 \"b 1$mark 2\"" >rows
         plaaug rows | platrain >w
         plaaug rows | plapredict w | is "a$mark / b 1$mark 2 / b 1$mark 2 / b 1$mark 2"
@@ -180,6 +180,6 @@ named_rows() {
 @test "measurements are not taken for classes where -l was forgotten" {
     seq 40 | awk '{ print $1 % 2, $1 * 1.25 }' >rows
     refuses 'mostly differ.* -l' plafit rows
-    plafit -l 1 rows | grep -q '^# labels: 0 1$'
+    plafit -l 1 rows | sed -n 1p | is '# labels: 0 1'
     seq 40 | awk '{ print $1 % 2, $1 }' | platrain -m -e 1 | weights | wc -l | holds '$1 == 40'
 }

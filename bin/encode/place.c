@@ -83,7 +83,9 @@ void pla_look_for_header(const struct pla_encoding *encoding, struct pla_reader 
         is_header &= pla_has_letter(pla_span_of(header->items[k]));
     for (size_t f = 0; f < encoding->count && header->count; f++)
         is_header |= is_like_name(encoding->fields[f].name, *header->items);
-    if (!is_header || header->count != reader->columns.count)
+    if (is_header && header->count && header->count == reader->columns.count)
+        pla_names_add(&reader->dialect.titles, pla_trim(line));
+    else
         pla_names_free(header);
 }
 

@@ -90,7 +90,9 @@ static void begin(struct pla_reader *reader)
     if (reader->dialect.unlabelled)
         PLA_DIE_HERE(reader, "these rows have no labels, so they cannot be training rows");
     if (!survey.tallies && !reader->schema.sparse) {
-        pla_look_for_header(survey.encoding, reader);
+        /* In free text, a line such as "# 1 fan,ham" is a row. */
+        if (!survey.options->texts.count)
+            pla_look_for_header(survey.encoding, reader);
         add_fields(reader);
     }
     pla_place_fields(survey.encoding, reader);
