@@ -75,6 +75,8 @@ named_rows() {
 @test "a stage that is stopped by a signal fails its pipeline" {
     mkfifo rows
     for signal in TERM HUP; do
+        # Under nohup, HUP is ignored, and the tools leave it so.
+        if [[ $signal == HUP ]] && sh -c 'kill -HUP $$'; then continue; fi
         plagen -n 2000000000 >rows &
         exec 8<rows
         read -r _ <&8
